@@ -1,0 +1,1 @@
+"""Gesture Studio: choose a virtual human's gestures."""

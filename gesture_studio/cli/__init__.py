@@ -1,0 +1,1 @@
+"""The command line. Each command imports its workflow late, so that `--help` answers at once."""

@@ -1,0 +1,5 @@
+"""`export`."""
+
+import typer
+
+commands = typer.Typer()

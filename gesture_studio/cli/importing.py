@@ -1,0 +1,5 @@
+"""`import`."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,36 @@
+"""The `gesture-studio` command."""
+
+import io
+import sys
+
+import typer
+
+from gesture_studio.cli import export, importing, perform, repertoire, review, selecting, speech, study, window
+from gesture_studio.domain.errors import Cancelled, UserError
+
+app = typer.Typer(
+    help="Choose a virtual human's gestures. With no command, or with only a project, the window opens.",
+    rich_markup_mode=None,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+GROUPS = (window, importing, review, selecting, speech, export, perform, study, repertoire)
+for group in GROUPS:
+    app.add_typer(group.commands)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    command = typer.main.get_group(app)
+    arguments = sys.argv[1:]
+    if not arguments or not (arguments[0] in command.commands or arguments[0].startswith("-")):
+        arguments.insert(0, "open")
+    try:
+        command(arguments, prog_name="gesture-studio")
+    except UserError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    except Cancelled:
+        sys.exit(130)

@@ -1,0 +1,5 @@
+"""`perform`."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""`repertoire`."""
+
+import typer
+
+commands = typer.Typer()

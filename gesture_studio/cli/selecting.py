@@ -1,0 +1,5 @@
+"""`suggest` and `analyze`."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""`align`."""
+
+import typer
+
+commands = typer.Typer()

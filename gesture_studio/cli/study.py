@@ -1,0 +1,5 @@
+"""`merge` and `report`."""
+
+import typer
+
+commands = typer.Typer()

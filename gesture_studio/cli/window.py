@@ -1,0 +1,5 @@
+"""Opening the window."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,51 @@
+"""Characters: how each intent is named for one realizer's rig, and how long its clips take."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from gesture_studio.domain.record import Record, Value, new_id
+from gesture_studio.domain.repertoire import Intent
+
+Dialect = Literal["smartbody", "bml", "greta"]
+
+
+class ClipTiming(Value):
+    """Seconds. The defaults are the medians of SmartBody's stock clips."""
+
+    prepare: float = Field(default=0.57, ge=0, le=30)
+    stroke: float = Field(default=0.58, gt=0, le=30)
+    retract: float = Field(default=0.55, ge=0, le=30)
+
+
+class Clip(Value):
+    name: str = Field(min_length=1)
+    timing: ClipTiming | None = None
+
+
+class Mapping(Value):
+    """How a character plays one intent: by a lexeme in its gesture map, or by clips."""
+
+    lexeme: str = ""
+    type: str = ""
+    clips: tuple[Clip, ...] = ()
+    timing: ClipTiming | None = None
+
+
+class Character(Record):
+    id: str = Field(default_factory=new_id)
+    name: str = Field(min_length=1)
+    dialect: Dialect = "smartbody"
+    mappings: dict[str, Mapping] = Field(default_factory=dict)
+    """By intent id."""
+    plays_by_name: bool = False
+    """Whether an intent with no mapping is played with its own name as the lexeme."""
+    timing: ClipTiming = Field(default_factory=ClipTiming)
+
+    def mapping(self, intent: Intent | None, label: str = "") -> Mapping | None:
+        """How it plays an intent, or a bare label outside the repertoire. None if it cannot."""
+        if intent and intent.id in self.mappings:
+            return self.mappings[intent.id]
+        if not self.plays_by_name:
+            return None
+        return Mapping(lexeme=intent.name if intent else label, type=(intent.type if intent else "metaphoric").upper())

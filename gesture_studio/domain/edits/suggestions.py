@@ -1,0 +1,60 @@
+"""Taking in what a selector proposed."""
+
+from gesture_studio.domain.change import Change
+from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.project import Project
+from gesture_studio.domain.record import Record
+from gesture_studio.domain.repertoire import Intent, label_key
+from gesture_studio.domain.run import Proposal, Reply, Run
+from gesture_studio.domain.transcript import Utterance
+
+_THEME_AUTHORITY = (None, "builtin", "llm", "hand")
+
+
+def take_reply(project: Project, reply: Reply) -> Change:
+    """Store a reply, and make a pending gesture of each proposal that has none yet. No decision is disturbed."""
+    run = project.get(Run, reply.run_id)
+    utterance = project.find(Utterance, reply.utterance_id)
+    if utterance is None:
+        return Change.of("Suggest", project, [reply])
+    own = set(utterance.word_ids)
+    gestures = {each.id: each for each in project.where(Gesture, utterance_id=utterance.id) if each.status}
+    proposals = []
+    for proposal in reply.proposals:
+        known = project.find(Gesture, proposal.gesture_id) or next(
+            (each for each in gestures.values() if _stands_for(project, each, proposal)), None
+        )
+        if known is None:
+            gestures[proposal.gesture_id] = _new_gesture(project, utterance, proposal)
+        else:
+            proposal = proposal.edited(gesture_id=known.id)
+            if known.status == "pending" and known.proposal and known.proposal.id == proposal.id:
+                gestures[known.id] = known if proposal.confidence is None else known.edited(proposal=proposal)
+        proposals.append(proposal)
+    put: list[Record] = [reply.edited(proposals=proposals), *gestures.values()]
+    if reply.theme is not None and _THEME_AUTHORITY.index(run.selector) >= _THEME_AUTHORITY.index(utterance.theme_by):
+        put.append(utterance.edited(theme=[each for each in reply.theme if each in own], theme_by=run.selector))
+    return Change.of("Suggest", project, put)
+
+
+def _stands_for(project: Project, gesture: Gesture, proposal: Proposal) -> bool:
+    """Whether a gesture that was drawn, moved, relabelled or merged already says what is now proposed."""
+    said = [(gesture.word_ids, gesture.intent_id, gesture.label)]
+    if earlier := gesture.proposal:
+        intent = project.find(Intent, earlier.intent_id)
+        said.append((earlier.word_ids, (intent.merged_into or intent.id) if intent else None, earlier.label))
+    wanted = proposal.word_ids, proposal.intent_id or label_key(proposal.label)
+    return any((word_ids, intent_id or label_key(label)) == wanted for word_ids, intent_id, label in said)
+
+
+def _new_gesture(project: Project, utterance: Utterance, proposal: Proposal) -> Gesture:
+    """The text or the repertoire may have been edited while the selector was at work."""
+    gesture = Gesture.proposed(utterance, proposal)
+    indices = utterance.indices(proposal.word_ids)
+    phrase = utterance.phrase(indices[0], indices[-1]) if indices else ()
+    if phrase != proposal.word_ids:
+        stroke_id = proposal.stroke_id if proposal.stroke_id in phrase else next(iter(phrase), None)
+        gesture = gesture.edited(word_ids=phrase, stroke_id=stroke_id)
+    if proposal.intent_id and project.find(Intent, proposal.intent_id) is None:
+        gesture = gesture.edited(intent_id=None, label=proposal.label)
+    return gesture

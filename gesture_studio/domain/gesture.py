@@ -1,0 +1,134 @@
+"""Gestures, the ideational units that group them, and experts' judgements of them."""
+
+from typing import Literal, Self
+
+from pydantic import Field
+
+from gesture_studio.domain.record import Record, Value, new_id
+from gesture_studio.domain.repertoire import GestureType, Hand, Location
+from gesture_studio.domain.run import Proposal
+from gesture_studio.domain.transcript import Utterance
+
+Origin = Literal["suggested", "drawn", "observed"]
+Status = Literal["pending", "accepted", "rejected"]
+Tag = Literal["appropriate", "inappropriate"]
+
+
+class Observation(Value):
+    """When the real speaker gestured, and who says so."""
+
+    start: float
+    end: float
+    stroke_start: float | None = None
+    stroke_end: float | None = None
+    annotator: str = ""
+    tier: str = ""
+    """The tier that it was imported from."""
+
+    @property
+    def moment(self) -> float:
+        """Where it stands: at its stroke, or at its midpoint if none is marked."""
+        return (self.start + self.end) / 2 if self.stroke_start is None else self.stroke_start
+
+
+class Gesture(Record):
+    """What will be played, or what the real speaker did."""
+
+    id: str = Field(default_factory=new_id)
+    transcript_id: str
+    utterance_id: str | None
+    """None when it was made in silence, or when its utterance was deleted."""
+    speaker_id: str
+    origin: Origin
+    status: Status | None
+    """None for an observed gesture."""
+    in_bulk: bool = False
+    """Decided along with many others, unseen, so nothing learns from the decision."""
+    intent_id: str | None = None
+    label: str = ""
+    """Its name while it is outside the repertoire."""
+    type: GestureType | None = None
+    """Overrides the intent's type."""
+    word_ids: tuple[str, ...] = ()
+    """Its phrase. Empty when it is detached: kept, but not played."""
+    stroke_id: str | None = None
+    hand: Hand | None = None
+    begin: Location | None = None
+    end: Location | None = None
+    unit_id: str | None = None
+    clip: str | None = None
+    priority: int = 0
+    stroke_offset: float = 0.0
+    description: str = ""
+    note: str = ""
+    proposal: Proposal | None = None
+    """What a selector proposed, whatever the reviewer has changed since."""
+    observation: Observation | None = None
+
+    @classmethod
+    def proposed(cls, utterance: Utterance, proposal: Proposal) -> Self:
+        """The pending gesture that a proposal stands for."""
+        return cls(
+            id=proposal.gesture_id,
+            transcript_id=utterance.transcript_id,
+            utterance_id=utterance.id,
+            speaker_id=utterance.speaker_id,
+            origin="suggested",
+            status="pending",
+            intent_id=proposal.intent_id,
+            label="" if proposal.intent_id else proposal.label,
+            type=None if proposal.intent_id else proposal.type,
+            word_ids=proposal.word_ids,
+            stroke_id=proposal.stroke_id,
+            hand=proposal.hand,
+            begin=proposal.begin,
+            end=proposal.end,
+            description=proposal.description,
+            proposal=proposal,
+        )
+
+    @property
+    def confidence(self) -> float | None:
+        return self.proposal.confidence if self.proposal else None
+
+    @property
+    def as_proposed(self) -> bool:
+        """Whether its intent and phrase are still those of its proposal."""
+        proposal = self.proposal
+        return proposal is not None and (proposal.intent_id, proposal.word_ids) == (self.intent_id, self.word_ids)
+
+
+class UnitMember(Value):
+    """A phrase of an ideational unit, and where its gesture begins and ends."""
+
+    word_ids: tuple[str, ...] = Field(min_length=1)
+    referent: str = ""
+    description: str = ""
+    begin: Location | None = None
+    end: Location | None = None
+
+
+class Unit(Record):
+    """An ideational unit: phrases whose gestures share one image."""
+
+    id: str = Field(default_factory=new_id)
+    utterance_id: str
+    image_schema: str = ""
+    members: tuple[UnitMember, ...] = ()
+    by_hand: bool = False
+
+
+class Judgement(Record):
+    """An expert's tag, with what they were shown."""
+
+    gesture_id: str
+    proposal_id: str | None = None
+    """Set when the gesture was judged as it was proposed."""
+    expert: str = Field(min_length=1)
+    tag: Tag
+    note: str = ""
+    intent_id: str | None = None
+    label: str
+    word_ids: tuple[str, ...]
+    wording: str
+    blind: bool = False

@@ -1,0 +1,95 @@
+"""A project as edits and views read it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.gesture import Gesture, Judgement
+from gesture_studio.domain.info import Info
+from gesture_studio.domain.record import Record
+from gesture_studio.domain.repertoire import Intent, Speaker, label_key
+from gesture_studio.domain.run import Reply
+from gesture_studio.domain.transcript import Transcript, Utterance
+
+R = TypeVar("R", bound=Record)
+Match = str | bool | Collection[str] | None
+"""A field's value, or several of which any will do."""
+
+
+class Project(ABC):
+    """Read-only. Records are parsed on first use, so ask only for what you need.
+
+    Look-ups by `id`, `utterance_id`, `gesture_id`, `intent_id`, `run_id` and `status` are indexed.
+    """
+
+    @abstractmethod
+    def find(self, kind: type[R], record_id: str | None) -> R | None: ...
+
+    @abstractmethod
+    def where(self, kind: type[R], **fields: Match) -> list[R]:
+        """The records whose fields match, oldest first."""
+
+    @abstractmethod
+    def values(self, kind: type[Record], *names: str, **fields: Match) -> list[tuple[Any, ...]]:
+        """Some plain fields of the matching records, without parsing them. A dotted name reaches inside a field."""
+
+    def get(self, kind: type[R], record_id: str | None) -> R:
+        if (record := self.find(kind, record_id)) is None:
+            raise UserError(f"The project has no {kind.__name__.lower()} with the id {record_id}.")
+        return record
+
+    def ids(self, kind: type[Record], **fields: Match) -> list[str]:
+        return [row[0] for row in self.values(kind, "id", **fields)]
+
+    @property
+    def info(self) -> Info:
+        return self.where(Info)[0]
+
+    def transcripts(self) -> list[Transcript]:
+        return sorted(self.where(Transcript), key=lambda transcript: transcript.order)
+
+    def utterance_ids(self, transcript_id: str | None = None, **fields: Match) -> list[str]:
+        """In spoken order, without those that are archived."""
+        rank = {transcript.id: index for index, transcript in enumerate(self.transcripts())}
+        within = transcript_id or list(rank)
+        rows = self.values(Utterance, "transcript_id", "order", "id", transcript_id=within, archived=False, **fields)
+        return [row[2] for row in sorted(rows, key=lambda row: (rank[row[0]], *row[1:]))]
+
+    def utterances(self, transcript_id: str | None = None, **fields: Match) -> list[Utterance]:
+        return [self.get(Utterance, each) for each in self.utterance_ids(transcript_id, **fields)]
+
+    def gestures(self, utterance: Utterance) -> list[Gesture]:
+        """All of an utterance's gestures, in the order of their strokes, with detached ones last."""
+        position = {word.id: index for index, word in enumerate(utterance.words)}
+        found = self.where(Gesture, utterance_id=utterance.id)
+        return sorted(found, key=lambda gesture: position.get(gesture.stroke_id or "", len(position)))
+
+    def judgements(self, gesture: Gesture) -> list[Judgement]:
+        return self.where(Judgement, gesture_id=gesture.id)
+
+    def replies(self, utterance: Utterance) -> list[Reply]:
+        return self.where(Reply, utterance_id=(utterance.id, *utterance.former_ids))
+
+    def repertoire(self, speaker: Speaker) -> list[Intent]:
+        """The intents that can be suggested for a speaker."""
+        return [intent for each in speaker.intent_ids if (intent := self.find(Intent, each)) and not intent.retired]
+
+    def label(self, gesture: Gesture) -> str:
+        """The name of a gesture's intent or, outside the repertoire, its label as given."""
+        intent = self.find(Intent, gesture.intent_id)
+        return intent.name if intent else gesture.label
+
+    def named(self, kind: type[R], name: str) -> R:
+        """The record that a user means by an id or a name."""
+        if record := self.find(kind, name):
+            return record
+        rows, noun = self.values(kind, "id", "name"), kind.__name__.lower()
+        exact = [record_id for record_id, own in rows if own == name]
+        matches = exact or [record_id for record_id, own in rows if label_key(own) == label_key(name)]
+        if len(matches) > 1:
+            raise UserError(f"More than one {noun} is named “{name}”. Give its id: {', '.join(matches)}.")
+        if not matches:
+            known = ", ".join(own for _, own in rows) or "none"
+            raise UserError(f"The project has no {noun} named “{name}”. It has: {known}.")
+        return self.get(kind, matches[0])

@@ -1,0 +1,198 @@
+"""The one schedule: which of an utterance's gestures are played, and when each phase falls.
+
+The timeline, the stage, `perform` and every export read it.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from gesture_studio.domain.character import Character, ClipTiming
+from gesture_studio.domain.character import Mapping as Naming
+from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.repertoire import Intent, Location, Speaker
+from gesture_studio.domain.timing import word_times
+from gesture_studio.domain.transcript import Span, Utterance
+
+_LONGEST_HOLD = 1.2
+
+
+@dataclass(frozen=True)
+class Played:
+    """A gesture with its phases, in seconds on the utterance's clock."""
+
+    gesture: Gesture
+    intent: Intent | None
+    naming: Naming
+    clip: str | None
+    first: int
+    last: int
+    stroke_word: int
+    prepare: float
+    stroke: float
+    hold: float
+    retract: float
+    end: float
+    begin_at: Location | None
+    end_at: Location | None
+    early: bool = False
+    """Its preparation begins before the line does."""
+    flows_on: bool = False
+    """The hands go straight on to the next gesture, with no return to rest."""
+
+    @property
+    def label(self) -> str:
+        return self.intent.name if self.intent else self.gesture.label
+
+
+@dataclass(frozen=True)
+class Dropped:
+    gesture: Gesture
+    label: str
+    reason: str
+    lost_to: Gesture | None = None
+
+
+@dataclass(frozen=True)
+class Schedule:
+    utterance: Utterance
+    speaker: Speaker
+    words: Sequence[Span]
+    played: tuple[Played, ...]
+    """In time order."""
+    dropped: tuple[Dropped, ...]
+
+
+def allowance(word_count: int, speaker: Speaker) -> int:
+    """How many gestures the speaker's rate allows in an utterance. It always allows one."""
+    return max(1, round(word_count * speaker.gesture_rate / 100))
+
+
+def schedule(
+    utterance: Utterance,
+    gestures: Iterable[Gesture],
+    speaker: Speaker,
+    intents: Mapping[str, Intent],
+    character: Character,
+    heard: Sequence[Span] | None = None,
+) -> Schedule:
+    """Schedule the accepted and pending gestures among those given.
+
+    Who wins a collision is settled on the utterance's stored or estimated times, so that it never depends on
+    whether a line happens to have been synthesized. The phases then follow the times that are `heard`, if given.
+    """
+    planned = word_times(utterance, speaker.speech_rate)
+    position = {word.id: index for index, word in enumerate(utterance.words)}
+    candidates = [gesture for gesture in gestures if gesture.status in ("accepted", "pending")]
+    winners: list[Played] = []
+    dropped: list[Dropped] = []
+    for gesture in sorted(candidates, key=lambda each: (_rank(utterance, each), position.get(each.stroke_id or "", 0))):
+        intent = intents.get(gesture.intent_id or "")
+        label = intent.name if intent else gesture.label
+        naming = character.mapping(intent, label)
+        if gesture.stroke_id not in position:
+            dropped.append(Dropped(gesture, label, "its words were deleted"))
+        elif naming is None:
+            dropped.append(Dropped(gesture, label, f"{character.name} cannot play {label}"))
+        else:
+            played = _place(gesture, intent, naming, gesture.clip, character, position, planned)
+            slot = bisect_left(winners, played.stroke, key=lambda each: each.stroke)
+            near = winners[max(0, slot - 1) : slot + 1]
+            if rival := next((each for each in near if _collide(each, played)), None):
+                reason = f"too close to {rival.label}, which {_advantage(utterance, rival.gesture, gesture)}"
+                dropped.append(Dropped(gesture, label, reason, rival.gesture))
+            elif gesture.status == "pending" and len(winners) >= allowance(len(planned), speaker):
+                reason = f"over the speaker's rate of {speaker.gesture_rate:g} gestures per 100 words"
+                dropped.append(Dropped(gesture, label, reason))
+            else:
+                winners.insert(slot, played)
+    times = heard or planned
+    placed: list[Played] = []
+    for winner in winners:
+        clip = winner.clip or _next_clip(winner.naming, placed)
+        placed.append(_place(winner.gesture, winner.intent, winner.naming, clip, character, position, times))
+    return Schedule(utterance, speaker, times, tuple(_join(placed)), tuple(dropped))
+
+
+def _rank(utterance: Utterance, gesture: Gesture) -> tuple[bool, int, bool, float]:
+    """Least first. A gesture with no confidence was drawn, or named by a language model, and is taken as certain."""
+    confidence = 1.0 if gesture.confidence is None else gesture.confidence
+    return gesture.status != "accepted", -gesture.priority, utterance.in_rheme(gesture.stroke_id) is False, -confidence
+
+
+def _advantage(utterance: Utterance, winner: Gesture, loser: Gesture) -> str:
+    grounds = ("is accepted", "has a higher priority", "is in the rheme", "has a higher confidence")
+    ranks = zip(grounds, _rank(utterance, winner), _rank(utterance, loser), strict=True)
+    return next((ground for ground, won, lost in ranks if won != lost), "comes first")
+
+
+def _collide(one: Played, other: Played) -> bool:
+    earlier, later = sorted((one, other), key=lambda each: each.stroke)
+    return later.prepare < earlier.hold or later.stroke_word <= earlier.stroke_word
+
+
+def _timing(naming: Naming, clip: str | None, character: Character) -> ClipTiming:
+    """A clip's lengths or, while the clip is still to be chosen, the longest that it might have."""
+    default = naming.timing or character.timing
+    timings = [each.timing or default for each in naming.clips if clip in (None, each.name)]
+    if len(timings) < 2:
+        return timings[0] if timings else default
+    return ClipTiming(**{phase: max(getattr(each, phase) for each in timings) for phase in ClipTiming.model_fields})
+
+
+def _next_clip(naming: Naming, placed: list[Played]) -> str | None:
+    """The clip that has waited longest, so that none plays twice running."""
+    last_played = {each.clip: index for index, each in enumerate(placed)} if naming.clips else {}
+    return min((clip.name for clip in naming.clips), key=lambda name: last_played.get(name, -1), default=None)
+
+
+def _place(
+    gesture: Gesture,
+    intent: Intent | None,
+    naming: Naming,
+    clip: str | None,
+    character: Character,
+    position: dict[str, int],
+    times: Sequence[Span],
+) -> Played:
+    timing = _timing(naming, clip, character)
+    indices = [position[word_id] for word_id in gesture.word_ids]
+    stroke_word = position[gesture.stroke_id or ""]
+    stroke = times[stroke_word].start + gesture.stroke_offset
+    hold = stroke + timing.stroke
+    retract = min(max(hold, times[max(indices)].end), hold + _LONGEST_HOLD)
+    return Played(
+        gesture,
+        intent,
+        naming,
+        clip,
+        first=min(indices),
+        last=max(indices),
+        stroke_word=stroke_word,
+        prepare=stroke - timing.prepare,
+        stroke=stroke,
+        hold=hold,
+        retract=retract,
+        end=retract + timing.retract,
+        begin_at=gesture.begin,
+        end_at=gesture.end,
+        early=stroke - timing.prepare < times[0].start,
+    )
+
+
+def _join(placed: list[Played]) -> list[Played]:
+    """Let close gestures, and those of one ideational unit, run into each other."""
+    joined = placed[:1]
+    for _, later in pairwise(placed):
+        earlier = joined.pop()
+        one_unit = earlier.gesture.unit_id is not None and earlier.gesture.unit_id == later.gesture.unit_id
+        if one_unit and later.end_at is None and later.begin_at is None:
+            later = replace(later, begin_at=earlier.end_at, end_at=earlier.end_at)
+        if one_unit or later.prepare < earlier.end:
+            # Real speech can be quicker than planned. Then the stroke and the next preparation share the time.
+            handover = max(later.prepare, min(earlier.hold, (earlier.stroke + later.stroke) / 2))
+            earlier = replace(earlier, hold=min(earlier.hold, handover), retract=handover, end=handover, flows_on=True)
+            later = replace(later, prepare=handover)
+        joined += [earlier, later]
+    return joined

@@ -1,0 +1,143 @@
+"""Transcripts, utterances and words."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from pydantic import Field, computed_field
+
+from gesture_studio.domain.record import Record, Value, new_id
+
+Review = Literal["unreviewed", "approved", "changed"]
+Split = Literal["train", "test"]
+
+
+class Span(NamedTuple):
+    start: float
+    end: float
+
+
+class Media(Value):
+    """A recording outside the project."""
+
+    path: str
+    """Relative to the project file, with forward slashes."""
+    duration: float | None = None
+    has_video: bool = False
+    digest: str = ""
+    """Tells a retake from a file that only moved."""
+
+
+class Source(Value):
+    """A file that was imported."""
+
+    path: str
+    """Relative to the project file, or empty for pasted text."""
+    digest: str
+
+
+class Transcript(Record):
+    """One scene or take."""
+
+    id: str = Field(default_factory=new_id)
+    name: str
+    order: float = 0
+    timed: bool = False
+    """Whether its utterances share one timeline. Otherwise each counts time from its own start."""
+    media: Media | None = None
+    sources: tuple[Source, ...] = ()
+
+
+class Word(Value):
+    """A token that holds a letter or digit, with its punctuation. Only times that were not guessed are stored."""
+
+    id: str = Field(default_factory=new_id)
+    text: str
+    start: float | None = None
+    end: float | None = None
+    timed_by: Literal["file", "alignment", "hand"] | None = None
+    placeholder: bool = False
+    """A sheet's `{placeholder}`, which is spoken without its braces."""
+
+    @property
+    def spoken(self) -> str:
+        return self.text.replace("{", "").replace("}", "") if self.placeholder else self.text
+
+
+class Caption(Value):
+    """The times of a caption, and those of its words that are in this utterance."""
+
+    start: float
+    end: float
+    word_ids: tuple[str, ...]
+    share: tuple[float, float] = (0.0, 1.0)
+    """The part of the caption that these words take up, when the rest is in other utterances."""
+
+    @property
+    def span(self) -> Span:
+        return Span(*(self.start + share * (self.end - self.start) for share in self.share))
+
+
+class Utterance(Record):
+    id: str = Field(default_factory=new_id)
+    transcript_id: str
+    speaker_id: str
+    order: float
+    words: tuple[Word, ...] = Field(min_length=1)
+    theme: tuple[str, ...] | None = None
+    """Word ids. The other words are the rheme. None until someone has marked it."""
+    theme_by: Literal["builtin", "llm", "hand"] | None = None
+    split: Split = "train"
+    review: Review = "unreviewed"
+    annotated: bool = False
+    """Whether the real speaker's gestures were marked here, so that none means that none was made."""
+    directions: str = ""
+    captions: tuple[Caption, ...] = ()
+    line_id: str | None = None
+    columns: dict[str, str] = Field(default_factory=dict)
+    """The other cells of its row in a sheet."""
+    recording: Media | None = None
+    misfit: str | None = None
+    """Why alignment could not time it."""
+    archived: bool = False
+    """Cut from a revised script: kept with its judgements, but no longer reviewed or exported."""
+    former_ids: tuple[str, ...] = ()
+    """Utterances whose words it took over in a split or a join, and whose replies therefore bear on it."""
+
+    # The computed fields are stored too, so that lists and timelines can be laid out without parsing any words.
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def start(self) -> float | None:
+        return min((span.start for span in self._known_spans()), default=None)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def end(self) -> float | None:
+        return max((span.end for span in self._known_spans()), default=None)
+
+    def _known_spans(self) -> list[Span]:
+        timed = {w.id: Span(w.start, w.end) for w in self.words if w.start is not None and w.end is not None}
+        return [*timed.values(), *(c.span for c in self.captions if not timed.keys() >= set(c.word_ids))]
+
+    @property
+    def word_ids(self) -> tuple[str, ...]:
+        return tuple(word.id for word in self.words)
+
+    def indices(self, word_ids: Iterable[str]) -> list[int]:
+        """Where those of the given words that are in this utterance stand, in order."""
+        wanted = set(word_ids)
+        return [index for index, word in enumerate(self.words) if word.id in wanted]
+
+    def phrase(self, first: int, last: int) -> tuple[str, ...]:
+        """The ids of a run of words. `last` is inclusive."""
+        return tuple(word.id for word in self.words[first : last + 1])
+
+    def wording(self, word_ids: Iterable[str]) -> str:
+        return " ".join(self.words[index].text for index in self.indices(word_ids))
+
+    def in_rheme(self, word_id: str | None) -> bool | None:
+        return None if self.theme is None or word_id is None else word_id not in self.theme

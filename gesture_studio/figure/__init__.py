@@ -1,0 +1,1 @@
+"""The animated figure: poses over time, and their painter."""

@@ -1,0 +1,56 @@
+"""Where files are kept, and how any of them is read or written."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+
+from gesture_studio.domain.errors import UserError
+
+
+def shipped(folder: Literal["resources", "prompts", "projects"]) -> Path:
+    """A folder that comes with the program: inside the package when installed, beside it in a checkout."""
+    package = Path(__file__).parent
+    installed = package / "shipped" / folder
+    return installed if installed.is_dir() else package.parent / folder
+
+
+def user_folder(kind: Literal["cache", "config", "data", "log"]) -> Path:
+    """One of the user's own folders. `GESTURE_STUDIO_HOME` puts them all in one place."""
+    if home := os.environ.get("GESTURE_STUDIO_HOME"):
+        return Path(home, kind)
+    folders = platformdirs.PlatformDirs("gesture-studio", appauthor=False)
+    return Path(getattr(folders, f"user_{kind}_dir"))
+
+
+@contextmanager
+def explained(doing: str, path: Path) -> Iterator[None]:
+    """Turn the system's refusal into a message, such as "Cannot read talk.txt: No such file or directory."."""
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"Cannot {doing} {path}: {error.strerror or error}.") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path to write to, which takes the place of `path` only if all goes well."""
+    scratch = path.with_name(f".{secrets.token_hex(4)}.part{path.suffix}")
+    with explained("write", path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        scratch.touch()
+        try:
+            yield scratch
+            scratch.replace(path)
+        finally:
+            scratch.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Write a file so that no one ever sees part of it."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)

@@ -1,0 +1,1 @@
+"""Selectors, which propose gestures for an utterance."""

@@ -1,0 +1,18 @@
+"""What every selector does."""
+
+from typing import Protocol
+
+from gesture_studio.domain.run import Reply, Run
+from gesture_studio.domain.transcript import Utterance
+
+
+class Selector(Protocol):
+    """Built from a brief for one speaker. It never sees the project."""
+
+    def select(self, run: Run, utterance: Utterance, previous: str = "") -> Reply:
+        """Propose gestures for an utterance. `previous` is the line spoken before it.
+
+        A failure that costs only this utterance is a reply with an `error`. One that dooms the whole run, such as a
+        bad key, raises `UserError`.
+        """
+        ...

@@ -1,0 +1,1 @@
+"""Synthesis, alignment and visemes."""

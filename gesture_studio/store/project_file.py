@@ -1,0 +1,206 @@
+"""The project file, and the one path by which it is written."""
+
+import secrets
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from gesture_studio.domain.change import Change, Edit
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.project import Project
+from gesture_studio.domain.record import Record
+from gesture_studio.files import explained, replacing
+from gesture_studio.store.rows import Rows, sqlite_errors
+from gesture_studio.store.schema import APPLICATION_ID, FORMAT, MIGRATIONS
+
+_PATIENCE = 20.0
+"""Seconds to wait for another writer."""
+
+Row = tuple[str, str, str, str | None]
+"""A record as it is stored: kind, id, revisions, and its JSON or None for a deletion."""
+
+
+@dataclass
+class Update:
+    """What has changed since the last look, whoever changed it."""
+
+    changed: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    utterance_ids: set[str] = field(default_factory=set)
+    """The utterances that changed, or whose gestures, units or replies did."""
+    everything: bool = False
+    """The file was replaced by another, so nothing that was read before still holds."""
+
+    def ids(self, kind: type[Record]) -> set[str]:
+        return self.changed.get(kind.__name__, set())
+
+    def touches(self, *kinds: type[Record]) -> bool:
+        return self.everything or any(self.ids(kind) for kind in kinds)
+
+
+class ProjectFile:
+    """One connection to a project, for use by one thread."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._update = Update()
+        self._connect()
+
+    @classmethod
+    def create(cls, path: Path, edits: Sequence[Edit]) -> Self:
+        """Make a project with its first records. If anything fails, there is no file."""
+        if path.exists():
+            raise UserError(f"{path} exists already. Choose another name.")
+        with replacing(path) as scratch:
+            with sqlite_errors(path, "Cannot create"), closing(sqlite3.connect(scratch)) as connection:
+                connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                _migrate(connection, 0)
+            with closing(cls(scratch)) as made:
+                made.commit(edits)
+            if path.exists():
+                raise UserError(f"Another program has just created {path}. Try again.")
+        return cls(path)
+
+    def commit(self, edits: Iterable[Edit], check: Callable[[Project, Change], None] | None = None) -> Change:
+        """Run edits on current data, each seeing those before it, and store them all or none."""
+        changes = []
+        with self.transaction():
+            for edit in edits:
+                changes.append(change := edit(self.project))
+                self._store(change)
+            whole = Change.joining(changes[0].name if changes else "", changes)
+            if check:
+                check(self.project, whole)
+        return whole
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Hold the write lock. When the block ends, what it wrote is on disk."""
+        self._follow_replacement()
+        with sqlite_errors(self.path, "The change was not saved to"):
+            self.project.connection.execute("BEGIN IMMEDIATE")
+            try:
+                self._catch_up()
+                written = self.project.connection.total_changes
+                yield
+                self.project.connection.execute("COMMIT")
+            except BaseException:
+                self.project.connection.rollback()
+                self.project.parsed.clear()
+                raise
+        self._catch_up(own=self._seen + 1 if self.project.connection.total_changes > written else None)
+
+    def write(self, rows: Sequence[Row]) -> None:
+        """Within a transaction, store rows. Their revisions are added to those that they already have."""
+        self.project.connection.executemany(
+            """INSERT INTO records (kind, id, revisions, data, commit_number) VALUES (?, ?, ?, ?, ?)
+            ON CONFLICT (kind, id) DO UPDATE SET revisions = revisions || ' ' || excluded.revisions,
+            data = excluded.data, commit_number = excluded.commit_number""",
+            [(*row, self._seen + 1) for row in rows],
+        )
+        for kind, record_id, _, _ in rows:
+            self._forget(kind, record_id)
+
+    def refresh(self) -> Update | None:
+        """What has changed since the last call, if anything."""
+        self._follow_replacement()
+        self._catch_up()
+        update, self._update = self._update, Update()
+        return update if update.changed or update.everything else None
+
+    def snapshot(self) -> Rows:
+        """The project as it is now, in memory, for long work that must not hold up writers."""
+        copy = sqlite3.connect(":memory:", check_same_thread=False)
+        with sqlite_errors(self.path, "Cannot read"):
+            self.project.connection.backup(copy)
+        return Rows(copy, self.path)
+
+    def copy_to(self, path: Path) -> None:
+        with replacing(path) as scratch, sqlite_errors(path, "Cannot write"), closing(sqlite3.connect(scratch)) as copy:
+            self.project.connection.backup(copy)
+
+    def close(self) -> None:
+        self.project.connection.close()
+
+    def _connect(self) -> None:
+        identity = self._identify()
+        if self.path.is_dir():
+            raise UserError(f"Cannot open {self.path}: it is a folder, not a Gesture Studio project.")
+        with sqlite_errors(self.path, "Cannot open"):
+            uri = f"{self.path.resolve().as_uri()}?mode=rw"
+            connection = sqlite3.connect(uri, uri=True, timeout=_PATIENCE, isolation_level=None)
+            try:
+                self._admit(connection)
+            except BaseException:
+                connection.close()
+                raise
+        self.project, self._identity = Rows(connection, self.path), identity
+        [(self._seen,)] = self.project.query("SELECT coalesce(max(commit_number), 0) FROM records")
+
+    def _admit(self, connection: sqlite3.Connection) -> None:
+        [(application, version)] = connection.execute("SELECT * FROM pragma_application_id, pragma_user_version")
+        if application != APPLICATION_ID:
+            raise UserError(f"Cannot open {self.path}: it is not a Gesture Studio project.")
+        if version > FORMAT:
+            raise UserError(f"{self.path} was saved by a newer Gesture Studio (format {version}). Upgrade to open it.")
+        # Spilling would lock readers out for the whole of a long commit. Secure deletion leaves no deleted text behind.
+        connection.executescript("PRAGMA cache_spill = OFF; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000")
+        if version < FORMAT:
+            with closing(sqlite3.connect(self.path.with_suffix(f".format{version}.gstudio"))) as backup:
+                connection.backup(backup)
+            _migrate(connection, version)
+
+    def _identify(self) -> tuple[int, int]:
+        with explained("open", self.path):
+            status = self.path.stat()
+        return status.st_dev, status.st_ino
+
+    def _follow_replacement(self) -> None:
+        """Sync programs put a new file in the old one's place, and the old connection would write to nowhere."""
+        if self._identify() != self._identity:
+            old = self.project.connection
+            self._connect()
+            old.close()
+            self._update.everything = True
+
+    def _store(self, change: Change) -> None:
+        rows = [
+            (type(step.record).__name__, step.record.id, secrets.token_hex(4), _dump(step.after))
+            for step in change.steps
+        ]
+        self.write(rows)
+        for row, step in zip(rows, change.steps, strict=True):
+            if step.after is not None:
+                self.project.parsed[row[:2]] = step.after
+
+    def _catch_up(self, own: int | None = None) -> None:
+        """Note the rows that were written since the last look, and forget what was parsed of other writers' rows."""
+        rows = self.project.query(
+            """SELECT kind, id, commit_number, iif(kind = 'Utterance', id, json_extract(data, '$.utterance_id'))
+            FROM records WHERE commit_number > ?""",
+            self._seen,
+        )
+        for kind, record_id, number, utterance_id in rows:
+            self._update.changed[kind].add(record_id)
+            if utterance_id:
+                self._update.utterance_ids.add(utterance_id)
+            if number != own:
+                self._forget(kind, record_id)
+            self._seen = max(self._seen, number)
+
+    def _forget(self, kind: str, record_id: str) -> None:
+        # A row that was deleted or moved no longer says which utterance it was under.
+        if utterance_id := getattr(self.project.parsed.pop((kind, record_id), None), "utterance_id", None):
+            self._update.utterance_ids.add(utterance_id)
+
+
+def _dump(record: Record | None) -> str | None:
+    return None if record is None else record.model_dump_json()
+
+
+def _migrate(connection: sqlite3.Connection, version: int) -> None:
+    steps = "".join(MIGRATIONS[version:])
+    connection.executescript(f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {FORMAT}; COMMIT;")

@@ -1,0 +1,109 @@
+"""Reading a project from its rows."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, cast
+
+from pydantic import ValidationError
+
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.project import Match, Project, R
+from gesture_studio.domain.record import Record
+from gesture_studio.store.schema import INDEXED
+
+
+class Damaged(UserError):
+    """The file was a project once, but can no longer be read whole."""
+
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(f"{path} is damaged ({cause}). It has been left as it is.")
+        self.path = path
+
+
+@contextmanager
+def sqlite_errors(path: Path, failure: str) -> Iterator[None]:
+    """Turn SQLite's errors into messages that start with `failure`."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_CORRUPT or "malformed JSON" in str(error) or "decode to UTF-8" in str(error):
+            raise Damaged(path, error) from error
+        causes = {
+            sqlite3.SQLITE_NOTADB: "it is not a Gesture Studio project",
+            sqlite3.SQLITE_FULL: "the disk is full",
+            sqlite3.SQLITE_READONLY: "the file or its folder is read-only",
+            sqlite3.SQLITE_CANTOPEN: "the file or its folder is read-only, or cannot be reached",
+            sqlite3.SQLITE_BUSY: "another program is holding it",
+            sqlite3.SQLITE_IOERR: "the disk is full or failing",
+        }
+        if code not in causes:
+            raise
+        raise UserError(f"{failure} {path}: {causes[code]}.") from error
+
+
+class Rows(Project):
+    """A project on an SQLite connection. It parses each record once."""
+
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
+        self.connection = connection
+        self.path = path
+        self.parsed: dict[tuple[str, str], Record] = {}
+
+    def find(self, kind: type[R], record_id: str | None) -> R | None:
+        if record_id is None:
+            return None
+        if (record := self.parsed.get((kind.__name__, record_id))) is not None:
+            return cast(R, record)
+        return next(iter(self.where(kind, id=record_id)), None)
+
+    def where(self, kind: type[R], **fields: Match) -> list[R]:
+        return [self._parse(kind, *row) for row in self._select(kind, "records.id, data", fields)]
+
+    def values(self, kind: type[Record], *names: str, **fields: Match) -> list[tuple[Any, ...]]:
+        return self._select(kind, ", ".join(map(_column, names)), fields)
+
+    def query(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
+        with sqlite_errors(self.path, "Cannot read"):
+            return self.connection.execute(sql, parameters).fetchall()
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def _select(self, kind: type[Record], columns: str, fields: dict[str, Match]) -> list[tuple[Any, ...]]:
+        conditions, parameters = ["kind = ?", "data IS NOT NULL"], list[object]([kind.__name__])
+        for name, wanted in fields.items():
+            if wanted is None:
+                conditions.append(f"{_column(name)} IS NULL")
+            elif isinstance(wanted, str | bool):
+                conditions.append(f"{_column(name)} = ?")
+                parameters.append(wanted)
+            else:
+                conditions.append(f"{_column(name)} IN (SELECT value FROM json_each(?))")
+                parameters.append(json.dumps(list(wanted)))
+        # With no statistics, the planner may prefer a broad index to a narrow one.
+        indexed = next((name for name in INDEXED if fields.get(name) is not None and "id" not in fields), None)
+        source = f"records INDEXED BY by_{indexed}" if indexed else "records"
+        if indexed:
+            conditions.append(f"{_column(indexed)} IS NOT NULL")
+        # One JSON value in place of many rows, because each row would wait its turn for the interpreter's lock.
+        rows = f"SELECT json_group_array(json_array(records.rowid, {columns})) FROM {source}"
+        [(found,)] = self.query(f"{rows} WHERE {' AND '.join(conditions)}", *parameters)
+        return [tuple(row[1:]) for row in sorted(json.loads(found))]
+
+    def _parse(self, kind: type[R], record_id: str, data: str) -> R:
+        key = kind.__name__, record_id
+        if key not in self.parsed:
+            try:
+                self.parsed[key] = kind.model_validate_json(data)
+            except ValidationError as error:
+                raise Damaged(self.path, f"{kind.__name__.lower()} {record_id} cannot be read") from error
+        return cast(R, self.parsed[key])
+
+
+def _column(name: str) -> str:
+    """Names come from code, never from users."""
+    return "records.id" if name == "id" else f"json_extract(data, '$.{name}')"

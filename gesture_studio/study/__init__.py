@@ -1,0 +1,1 @@
+"""Expert evaluation: matching, agreement and the report."""

@@ -1,0 +1,1 @@
+"""What a user does with a project, for the window and the commands alike."""

@@ -1,0 +1,69 @@
+"""The one place where a project becomes a selector's brief."""
+
+from gesture_studio.domain.brief import Brief, Example, Marked
+from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.project import Project
+from gesture_studio.domain.repertoire import Intent, Speaker
+from gesture_studio.domain.run import Template
+from gesture_studio.domain.transcript import Utterance
+
+
+def brief_for(project: Project, speaker: Speaker, *, observed_only: bool = False) -> Brief:
+    """What a selector may know of a speaker. Test utterances and bulk decisions are left out.
+
+    A study takes `observed_only` examples, so that no run is taught by the review of another.
+    """
+    rows = project.values(Utterance, "id", "review", "annotated", speaker_id=speaker.id, split="train", archived=False)
+    worked_on = {each for each, review, annotated in rows if annotated or (review == "approved" and not observed_only)}
+    marked = project.values(Gesture, "utterance_id", speaker_id=speaker.id, origin="observed")
+    if not observed_only:
+        marked += project.values(Gesture, "utterance_id", status=("accepted", "rejected"), in_bulk=False)
+    worked_on.update(row[0] for row in marked)
+    utterances = (project.get(Utterance, row[0]) for row in rows if row[0] in worked_on)
+    examples = (_example(project, utterance, observed_only) for utterance in utterances)
+    return Brief(
+        speaker=speaker,
+        intents=tuple(project.repertoire(speaker)),
+        examples=tuple(each for each in examples if each.gestures or each.refused or each.complete),
+        templates={template.id: template.text for template in project.where(Template)},
+    )
+
+
+def _example(project: Project, utterance: Utterance, observed_only: bool) -> Example:
+    gestures = [
+        each for each in project.gestures(utterance) if each.word_ids and (not observed_only or not each.status)
+    ]
+    unseen = any(each.in_bulk or each.status == "pending" for each in gestures)
+    seen = [each for each in gestures if not each.in_bulk]
+    wanted = [
+        _marked(utterance, each, each.intent_id, project.label(each))
+        for each in seen
+        if each.status == "accepted" or (each.origin == "observed" and each.speaker_id == utterance.speaker_id)
+    ]
+    refused = []
+    for gesture in seen:
+        if gesture.status == "rejected":
+            refused.append(_marked(utterance, gesture, gesture.intent_id, project.label(gesture)))
+        proposed = project.find(Intent, gesture.proposal.intent_id if gesture.proposal else None)
+        if gesture.status != "pending" and proposed and gesture.intent_id not in (proposed.id, proposed.merged_into):
+            refused.append(_marked(utterance, gesture, proposed.id, proposed.name))
+    return Example(
+        utterance_id=utterance.id,
+        words=tuple(word.text for word in utterance.words),
+        gestures=tuple(wanted),
+        refused=tuple(refused),
+        complete=utterance.annotated or (utterance.review == "approved" and not unseen and not observed_only),
+    )
+
+
+def _marked(utterance: Utterance, gesture: Gesture, intent_id: str | None, label: str) -> Marked:
+    indices = utterance.indices(gesture.word_ids)
+    return Marked(
+        first=indices[0],
+        last=indices[-1],
+        stroke=next(iter(utterance.indices([gesture.stroke_id or ""])), indices[0]),
+        label=label,
+        intent_id=intent_id,
+        origin=gesture.origin,
+        description=gesture.description,
+    )

@@ -1,0 +1,157 @@
+"""The open project: its file, its undo history and its listeners."""
+
+import os
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from threading import Event
+from typing import Self, TypeVar
+
+from gesture_studio.domain.change import Change, Edit, Irreversible, check_references, reversal
+from gesture_studio.domain.errors import Cancelled, UserError
+from gesture_studio.domain.info import Info
+from gesture_studio.domain.project import Project
+from gesture_studio.store.project_file import ProjectFile, Update
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]
+"""Told how much is done, and of how much."""
+
+
+class OpenProject:
+    """Use it from the thread that opened it. Only `run` may be called from another."""
+
+    def __init__(self, file: ProjectFile) -> None:
+        self.file = file
+        self.listeners: list[Callable[[Update], None]] = []
+        self.undoable: list[Change] = []
+        self.redoable: list[Change] = []
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        return cls(ProjectFile(path))
+
+    @classmethod
+    def create(cls, path: Path, *edits: Edit) -> Self:
+        """Make a project that holds the result of some edits. If one fails, there is no file."""
+        return cls(ProjectFile.create(path, [lambda project: Change.of("New project", project, [Info()]), *edits]))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.file.close()
+
+    @property
+    def path(self) -> Path:
+        return self.file.path
+
+    @property
+    def project(self) -> Project:
+        return self.file.project
+
+    def apply(self, *edits: Edit) -> Change:
+        """Make the user's edits as one step that can be undone. They are on disk before any listener hears."""
+        change = self.file.commit(edits)
+        self.remember(change)
+        self.refresh()
+        return change
+
+    def remember(self, change: Change) -> None:
+        if change.steps:
+            self.undoable.append(change)
+            self.redoable.clear()
+
+    def undo(self) -> Change:
+        return self._reverse(self.undoable, self.redoable, "undone")
+
+    def redo(self) -> Change:
+        return self._reverse(self.redoable, self.undoable, "redone")
+
+    def refresh(self) -> None:
+        """Tell the listeners what has been written since they last heard, by long work and other programs too."""
+        if update := self.file.refresh():
+            for listener in list(self.listeners):
+                listener(update)
+
+    def run(
+        self,
+        work: Callable[["Job"], T],
+        cancelled: Event | None = None,
+        progress: Progress = lambda done, total: None,
+        committed: Callable[[], None] | None = None,
+    ) -> T:
+        """Do long work to its end. From another thread, pass `committed`, and have it arrange a `refresh`."""
+        with closing(ProjectFile(self.path)) as file, closing(file.snapshot()) as snapshot:
+            return work(Job(self, file, snapshot, cancelled or Event(), progress, committed or self.refresh))
+
+    def _reverse(self, source: list[Change], target: list[Change], verb: str) -> Change:
+        if not source:
+            raise UserError(f"There is nothing to be {verb}.")
+        index = len(source) - 1
+        change = source[index]
+        try:
+            reversed_change = self.file.commit([lambda project: reversal(project, change)], check_references)
+        except Irreversible as error:
+            # It would be refused again, and would keep the user from the steps beneath it.
+            del source[index]
+            raise UserError(f"“{change.name}” cannot be {verb}: {error}.") from error
+        del source[index]
+        target.append(reversed_change)
+        self.refresh()
+        return reversed_change
+
+
+class Job:
+    """What long work is given: the project as it was at the start, a cancel flag, and the way to store results."""
+
+    def __init__(
+        self,
+        opened: OpenProject,
+        file: ProjectFile,
+        project: Project,
+        cancelled: Event,
+        progress: Progress,
+        committed: Callable[[], None],
+    ) -> None:
+        self.project = project
+        self.path = file.path
+        self.file = file
+        self.cancelled = cancelled
+        self._opened = opened
+        self._progress = progress
+        self._committed = committed
+
+    def progress(self, done: int, total: int) -> None:
+        """Say how far the work has come. Raises `Cancelled` if the user has stopped it."""
+        if self.cancelled.is_set():
+            raise Cancelled
+        self._progress(done, total)
+
+    def commit(self, *edits: Edit) -> Change:
+        """Store results in one transaction, outside the undo history. A commit takes milliseconds, so batch them."""
+        change = self.file.commit(edits)
+        self._committed()
+        return change
+
+    def apply(self, *edits: Edit) -> Change:
+        """Store something that the user asked for, such as an import, as one step that can be undone."""
+        change = self.file.commit(edits)
+        self._opened.remember(change)
+        self._committed()
+        return change
+
+
+def relative_to_project(project_path: Path, file: Path) -> str:
+    """How a project names a file outside it."""
+    try:
+        return Path(os.path.relpath(file.resolve(), project_path.resolve().parent)).as_posix()
+    except ValueError:  # Windows has no relative path to another drive.
+        return file.resolve().as_posix()
+
+
+def beside_project(project_path: Path, stored: str) -> Path:
+    """The local file that a project names."""
+    if stored.replace("\\", "/").startswith("//"):
+        raise UserError(f"The project names a file on another machine, {stored}, which is not opened. Relink it.")
+    return Path(os.path.normpath(project_path.resolve().parent / stored))
