@@ -1,0 +1,147 @@
+"""A long-lived child process, for work that holds the GIL or may hang. It ends when its parent does."""
+
+import os
+import pickle
+import subprocess
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from threading import Event, Lock, Thread
+from typing import IO, Any, Self, TypeVar, TypeVarTuple, cast
+
+from gesture_studio.domain.errors import Cancelled, UserError
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+
+class ChildLost(UserError):
+    """The child died or missed its deadline. The next call starts another."""
+
+
+class Child:
+    """Calls are served one at a time, from any thread. `multiprocessing` would run a caller's script again."""
+
+    def __init__(self, purpose: str) -> None:
+        self._purpose = purpose
+        self._process: subprocess.Popen[bytes] | None = None
+        self._answers: SimpleQueue[Any] = SimpleQueue()
+        self._turn = Lock()
+        self._life = Lock()
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process else None
+
+    def call(
+        self,
+        function: Callable[[*Arguments], T],
+        *arguments: *Arguments,
+        deadline: float = float("inf"),
+        cancelled: Event | None = None,
+    ) -> T:
+        """Run a module-level function in the child. What it returns or raises comes back by pickle."""
+        request = pickle.dumps(pickle.dumps((function, arguments)))
+        with self._turn:
+            try:
+                self._send(request)
+                succeeded, value = pickle.loads(self._answer(time.monotonic() + deadline, cancelled))
+            except BaseException:
+                # Its answer might still come, and be taken for that of the next call.
+                self._end()
+                raise
+        if not succeeded:
+            raise value
+        return cast(T, value)
+
+    def close(self) -> None:
+        """End the child for good. A call that is waiting raises `Cancelled`."""
+        self._closed = True
+        self._end()
+
+    def _send(self, request: bytes) -> None:
+        if self._process and self._process.poll() is not None:
+            self._end()
+        with self._life:
+            if self._closed:
+                raise Cancelled
+            if self._process is None:
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", "-c", "from gesture_studio.child import serve; serve()"],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                )
+                self._answers = SimpleQueue()
+                Thread(target=_relay, args=(self._process.stdout, self._answers), daemon=True).start()
+            pipe = cast(IO[bytes], self._process.stdin)
+        # A child that does not read must not hold up the deadline.
+        Thread(target=_write, args=(pipe, request), daemon=True).start()
+
+    def _answer(self, due: float, cancelled: Event | None) -> bytes:
+        while True:
+            with suppress(Empty):
+                if answer := self._answers.get(timeout=0.05):
+                    return cast(bytes, answer)
+                raise Cancelled if self._closed else ChildLost(f"The {self._purpose} process stopped. Try again.")
+            if cancelled and cancelled.is_set():
+                raise Cancelled
+            if time.monotonic() > due:
+                raise ChildLost(f"The {self._purpose} process did not answer in time. Try again.")
+
+    def _end(self) -> None:
+        with self._life:
+            if self._process:
+                self._process.kill()
+                self._process.wait()
+                with suppress(OSError):
+                    cast(IO[bytes], self._process.stdin).close()
+                self._process = None
+
+
+def serve() -> None:
+    """The child's side."""
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # Libraries print, and that must not get among the answers.
+    requests: SimpleQueue[Any] = SimpleQueue()
+
+    def listen() -> None:
+        _relay(sys.stdin.buffer, requests)
+        os._exit(0)  # The pipe closes however the parent ends.
+
+    Thread(target=listen, daemon=True).start()
+    while request := requests.get():
+        try:
+            function, arguments = pickle.loads(request)
+            answer = pickle.dumps((True, function(*arguments)))
+        except Exception as error:
+            answer = pickle.dumps(
+                (False, error if isinstance(error, UserError) else RuntimeError(traceback.format_exc()))
+            )
+        _write(answers, pickle.dumps(answer))
+
+
+def _write(pipe: IO[bytes], message: bytes) -> None:
+    with suppress(OSError, ValueError):  # The other side has gone, which the reader finds out.
+        pipe.write(message)
+        pipe.flush()
+
+
+def _relay(pipe: IO[bytes], messages: SimpleQueue[Any]) -> None:
+    """Pass on each message, and None when the other side has gone."""
+    with pipe, suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            messages.put(pickle.load(pipe))
+    messages.put(None)
