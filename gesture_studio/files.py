@@ -1,6 +1,7 @@
 """Where files are kept, and how any of them is read or written."""
 
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,9 @@ from typing import Literal
 import platformdirs
 
 from gesture_studio.domain.errors import UserError
+
+MAX_BYTES = 500_000_000
+"""A million words take about 300 MB in the most wordy format, whisperX's JSON."""
 
 
 def shipped(folder: Literal["resources", "prompts", "projects"]) -> Path:
@@ -34,6 +38,33 @@ def explained(doing: str, path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise UserError(f"Cannot {doing} {path}: {error.strerror or error}.") from error
+
+
+def read_bytes(path: Path) -> bytes:
+    """All of a file that a user named."""
+    with explained("read", path):
+        if path.stat().st_size > MAX_BYTES:
+            raise UserError(f"{path} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
+        return path.read_bytes()
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """The text of a file in UTF-8, Windows-1252 or an encoding that it marks, with every line ended by "\\n"."""
+    from bs4 import UnicodeDammit
+
+    data = read_bytes(path)
+    if encoding:
+        try:
+            text = data.decode(encoding).removeprefix("\ufeff")
+        except LookupError as error:
+            raise UserError(f"No text encoding is named “{encoding}”. Try utf-8, utf-16 or windows-1252.") from error
+        except UnicodeError as error:
+            raise UserError(f"{path} is not in the encoding {encoding}: {error}.") from error
+    else:
+        text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if re.search(r"[\x00-\x08\x0e-\x19]", text):
+        raise UserError(f"{path} is not a text file. If it is one, name its encoding, such as utf-16-le.")
+    return re.sub(r"\r{1,2}\n|\r", "\n", text)
 
 
 @contextmanager
