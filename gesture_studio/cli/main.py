@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from gesture_studio.cli import export, importing, perform, repertoire, review, selecting, speech, study, window
+from gesture_studio.cli import download, export, importing, perform, repertoire, review, selecting, speech, study, window
 from gesture_studio.domain.errors import Cancelled, UserError
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-GROUPS = (window, importing, review, selecting, speech, export, perform, study, repertoire)
+GROUPS = (window, importing, review, selecting, speech, export, perform, study, repertoire, download)
 for group in GROUPS:
     app.add_typer(group.commands)
 
