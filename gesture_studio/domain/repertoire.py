@@ -67,6 +67,8 @@ class Speaker(Record):
     dominant_hand: Literal["left", "right"] = "right"
     intent_ids: tuple[str, ...] = ()
     never_on: tuple[str, ...] = ()
+    dismissed: tuple[str, ...] = ()
+    """Labels outside the repertoire that the inbox no longer offers."""
 
 
 def label_key(label: str) -> str:

@@ -1,0 +1,231 @@
+"""Taking in a revised script without losing the work done on the old one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from rapidfuzz.distance import LCSseq
+
+from gesture_studio.domain.change import Change
+from gesture_studio.domain.edits.text import carry, reworded
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.line_matching import in_order, match_lines
+from gesture_studio.domain.project import Project
+from gesture_studio.domain.record import Record, new_id
+from gesture_studio.domain.transcript import Transcript, Utterance, Word
+from gesture_studio.domain.words import bare
+
+State = Literal["unchanged", "changed", "new", "cut"]
+STATES: tuple[State, ...] = ("unchanged", "changed", "new", "cut")
+_NAME = "Revise script"
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A line before and after. Where the writer has split or joined lines, one side has several."""
+
+    state: State
+    old: tuple[Utterance, ...]
+    new: tuple[Utterance, ...]
+    """As they will be stored."""
+    moved: bool = False
+    detached: int = 0
+    """The accepted gestures that lose all their words."""
+
+    @property
+    def line_id(self) -> str | None:
+        return (self.new or self.old)[0].line_id
+
+    @property
+    def remarks(self) -> list[str]:
+        if not (self.old and self.new):
+            return []
+        remarks = {
+            "moved": self.moved,
+            "restored": self.old[0].archived,
+            "split": len(self.new) > len(self.old),
+            "joined": len(self.new) < len(self.old),
+            "another speaker": self.old[0].speaker_id != self.new[0].speaker_id,
+            "new directions": self.old[0].directions != self.new[0].directions,
+            f"accepted gestures that lose their words: {self.detached}": self.detached,
+        }
+        return [remark for remark, applies in remarks.items() if applies]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    transcript: Transcript
+    differences: tuple[Difference, ...]
+    """In the revised order, with each cut line after the line that it used to follow."""
+
+    def count(self, state: State) -> int:
+        return sum(len(each.new or each.old) for each in self.differences if each.state == state)
+
+    @property
+    def headline(self) -> str:
+        return ", ".join(f"{self.count(state):,} {state}" for state in STATES)
+
+    def summary(self) -> list[str]:
+        """For the command: the counts, then a row for each line that is not just as it was."""
+        rows = [f"Revision of “{self.transcript.name}”: {self.headline}."]
+        for each in self.differences:
+            if each.state != "unchanged" or each.remarks:
+                text = " / ".join(line.text for line in each.new or each.old)
+                remarks = f"({'; '.join(each.remarks)})" if each.remarks else ""
+                rows.append("  " + "  ".join(filter(None, (each.state.ljust(9), each.line_id, text, remarks))))
+        return rows
+
+
+def compare(project: Project, transcript_id: str, new_utterances: Sequence[Utterance]) -> Comparison:
+    """What a revision would do. The new lines are in spoken order, and their speakers need not be stored yet."""
+    transcript = project.get(Transcript, transcript_id)
+    if not new_utterances:
+        raise UserError(f"The revision has no lines, so it would cut all of “{transcript.name}”.")
+    old = sorted(project.where(Utterance, transcript_id=transcript_id), key=lambda u: (u.archived, u.order, u.id))
+    pairs = match_lines(old, new_utterances)
+    steady = in_order(old, pairs)
+    orders = _orders(len(new_utterances), {index: old[at].order for index, at in steady.items()})
+    known = set(project.ids(Utterance, id=[line.id for line in new_utterances]))
+    new = [
+        line.edited(id=new_id() if line.id in known else line.id, transcript_id=transcript_id, order=order)
+        for line, order in zip(new_utterances, orders, strict=True)
+    ]
+    placed: list[tuple[tuple[int, int], Difference]] = []
+    successor: dict[int, int] = {}
+    groups = list(_groups(old, new, pairs))
+    for index, olds, news in groups:
+        moved = index not in steady and not old[pairs[index]].archived
+        difference = _difference(project, old[pairs[index]], [old[i] for i in olds], [new[i] for i in news], moved)
+        placed.append(((index, -1), difference))
+        successor.update(dict.fromkeys(olds, news[-1] if index in steady else -1))
+    grouped = {index for _, _, news in groups for index in news}
+    placed += [((i, -1), Difference("new", (), (line,))) for i, line in enumerate(new) if i not in grouped]
+    after = -1
+    for index, line in enumerate(old):
+        after = max(after, successor.get(index, -1))
+        if index not in successor and not line.archived:
+            placed.append(((after, index), Difference("cut", (line,), ())))
+    return Comparison(transcript, tuple(difference for _, difference in sorted(placed, key=lambda each: each[0])))
+
+
+def revise(project: Project, transcript_id: str, new_utterances: Sequence[Utterance]) -> Change:
+    """Make a transcript read as the new lines do. Cut lines are archived, and changed ones return to the queue."""
+    put: list[Record] = []
+    changes = []
+    for each in compare(project, transcript_id, new_utterances).differences:
+        if each.state == "cut":
+            put.append(each.old[0].edited(archived=True))
+        elif each.state == "changed":
+            changes.append(_carried(project, each))
+        else:
+            put += each.new
+    return Change.joining(_NAME, [Change.of(_NAME, project, put), *changes])
+
+
+def _carried(project: Project, difference: Difference) -> Change:
+    change = carry(project, _NAME, difference.old, difference.new)
+    was, now = difference.old[0].speaker_id, difference.new[0].speaker_id
+    if was == now:
+        return change
+    carried = {step.record.id: step.record for step in change.steps}
+    theirs = project.where(Gesture, utterance_id=[line.id for line in difference.old], speaker_id=was)
+    handed = [carried.get(gesture.id, gesture).edited(speaker_id=now) for gesture in theirs]
+    return Change.joining(_NAME, [change, Change.of(_NAME, project, handed)])
+
+
+def _orders(size: int, kept: dict[int, float]) -> list[float]:
+    """Sort keys that leave the lines which did not move untouched, so that copies of the project still merge."""
+    if not kept or any(first >= second for first, second in pairwise(kept.values())):
+        return [float(index) for index in range(size)]
+    anchors = [(-1, min(kept.values()) - min(kept) - 1), *kept.items(), (size, max(kept.values()) + size - max(kept))]
+    return [
+        low + (high - low) * (index - start) / (end - start)
+        for (start, low), (end, high) in pairwise(anchors)
+        for index in range(max(start, 0), end)
+    ]
+
+
+def _groups(
+    old: Sequence[Utterance], new: Sequence[Utterance], pairs: dict[int, int]
+) -> Iterator[tuple[int, list[int], list[int]]]:
+    """Each pair, with the unmatched neighbours that were split from it or joined to it."""
+    free_old = {index for index, line in enumerate(old) if not line.archived} - set(pairs.values())
+    free_new = set(range(len(new))) - pairs.keys()
+    for index, at in pairs.items():
+        olds, news = [at], [index]
+        if old[at].text != new[index].text and not (old[at].recording or old[at].archived):
+            news = _widened(new, index, free_new, _bare_words([old[at]]))
+            olds = _widened(old, at, free_old, _bare_words([new[each] for each in news]))
+        yield index, olds, news
+
+
+def _widened(lines: Sequence[Utterance], index: int, free: set[int], other: list[str]) -> list[int]:
+    """A line and those of its free neighbours whose words the other side mostly holds. They are no longer free."""
+    run = [index]
+    for step in (1, -1):
+        at = index + step
+        while at in free and not (lines[at].line_id or lines[at].recording):
+            wider = sorted([*run, at])
+            shared = [LCSseq.similarity(_bare_words([lines[i] for i in each]), other) for each in (run, wider)]
+            if lines[at].speaker_id != lines[index].speaker_id or shared[1] - shared[0] < 0.6 * len(lines[at].words):
+                break
+            free.remove(at)
+            run, at = wider, at + step
+    return run
+
+
+def _bare_words(lines: Sequence[Utterance]) -> list[str]:
+    return [bare(word.text) for line in lines for word in line.words]
+
+
+def _difference(
+    project: Project, matched: Utterance, old: list[Utterance], new: list[Utterance], moved: bool
+) -> Difference:
+    before, after = ([word for line in side for word in line.words] for side in (old, new))
+    same_text = [line.text for line in old] == [line.text for line in new]
+    changed = not same_text or matched.speaker_id != new[0].speaker_id
+    kept = dict(zip((word.id for word in after), before if same_text else reworded(before, after), strict=True))
+    inherited = {
+        "theme": None if all(line.theme is None for line in old) else [w for line in old for w in line.theme or ()],
+        # Words held out for testing must not become an example.
+        "split": "test" if any(line.split == "test" for line in old) else "train",
+        "annotated": all(line.annotated for line in old),
+        "review": "changed" if changed and any(line.review != "unreviewed" for line in old) else matched.review,
+        "archived": False,
+    }
+    if matched.recording and _bare_words(old) != _bare_words(new):
+        inherited["misfit"] = "The text was revised after this line was recorded."
+    forebears = dict.fromkeys(each for line in old for each in (*line.former_ids, line.id))
+    revised = []
+    for line in new:
+        own_id = line.id if revised else matched.id
+        captions = [each.edited(word_ids=[kept[w].id for w in each.word_ids]) for each in line.captions]
+        revised.append(
+            matched.edited(
+                id=own_id,
+                speaker_id=line.speaker_id,
+                order=line.order,
+                words=[_retimed(kept[word.id], word, bool(captions)) for word in line.words],
+                captions=captions or [each for earlier in old for each in earlier.captions],
+                line_id=line.line_id or (None if revised else matched.line_id),
+                directions=line.directions,
+                columns=line.columns or matched.columns,
+                former_ids=[each for each in forebears if each != own_id],
+                **inherited,
+            )
+        )
+    if not changed:
+        return Difference("unchanged", tuple(old), tuple(revised), moved)
+    surviving = {word.id for word in kept.values()}
+    accepted = project.values(Gesture, "word_ids", utterance_id=[line.id for line in old], status="accepted")
+    detached = sum(bool(word_ids) and surviving.isdisjoint(word_ids) for (word_ids,) in accepted)
+    return Difference("changed", tuple(old), tuple(revised), moved, detached)
+
+
+def _retimed(kept: Word, new: Word, captioned: bool) -> Word:
+    """A revision's times replace those from the old file, but never those set by hand."""
+    if kept.timed_by == "hand" or (new.start is None and not (captioned and kept.timed_by == "file")):
+        return kept
+    return new.edited(id=kept.id)

@@ -1,0 +1,112 @@
+"""Which line of a revised script is which line of the old one."""
+
+from bisect import bisect_left
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+
+from rapidfuzz import process
+from rapidfuzz.distance import Indel, LCSseq
+
+from gesture_studio.domain.transcript import Utterance
+from gesture_studio.domain.words import bare
+
+_IN_PLACE = 0.5
+"""The share of words that makes two lines one, where the new stands in the old one's place."""
+_ELSEWHERE = 0.7
+_RESPELT = 0.8
+"""The share of letters that does so, for a line in place that is too short for its words to tell."""
+_REACH = 12
+"""How many lines from its expected place a line still counts as in place."""
+
+
+def match_lines(old: Sequence[Utterance], new: Sequence[Utterance]) -> dict[int, int]:
+    """The index in `old` of each line of `new` that has one. `old` is in spoken order, with archived lines last.
+
+    Two lines with different IDs are different lines, however alike their text.
+    """
+    matching = _Matching(old, new)
+    matching.by_key(lambda line: line.line_id)
+    matching.in_sequence()
+    matching.by_key(lambda line: (line.speaker_id, line.text))
+    matching.by_key(lambda line: tuple(bare(word.text) for word in line.words))
+    matching.by_likeness()
+    return dict(sorted(matching.pairs.items()))
+
+
+def in_order(old: Sequence[Utterance], pairs: dict[int, int]) -> dict[int, int]:
+    """The most pairs that keep their order. The other lines have moved, or come back from the archive."""
+    live = sorted((new, index) for new, index in pairs.items() if not old[index].archived)
+    indices = [index for _, index in live]
+    blocks = LCSseq.editops(indices, sorted(indices)).as_matching_blocks()
+    return dict(pair for block in blocks for pair in live[block.a : block.a + block.size])
+
+
+class _Matching:
+    def __init__(self, old: Sequence[Utterance], new: Sequence[Utterance]) -> None:
+        self.old, self.new = old, new
+        self.pairs: dict[int, int] = {}
+        self.taken: set[int] = set()
+
+    def by_key(self, key: Callable[[Utterance], Hashable]) -> None:
+        olds, news = self._left()
+        waiting = defaultdict[Hashable, deque[int]](deque)
+        for index in olds:
+            waiting[key(self.old[index])].append(index)
+        for index in news:
+            if (found := key(self.new[index])) and waiting[found] and self._pair(index, waiting[found][0]):
+                waiting[found].popleft()
+
+    def in_sequence(self) -> None:
+        """A line that is said many times, such as "Yes.", is told by its neighbours."""
+        olds, news = self._left()
+        olds = [index for index in olds if not self.old[index].archived]
+        before = [f"{self.old[index].speaker_id} {self.old[index].text}" for index in olds]
+        after = [f"{self.new[index].speaker_id} {self.new[index].text}" for index in news]
+        for block in LCSseq.editops(before, after).as_matching_blocks():
+            for offset in range(block.size):
+                self._pair(news[block.b + offset], olds[block.a + offset])
+
+    def by_likeness(self) -> None:
+        for _, _, new_index, old_index in sorted(self._likenesses()):
+            self._pair(new_index, old_index)
+
+    def _likenesses(self) -> Iterator[tuple[float, int, int, int]]:
+        """Candidate pairs, each led by what sorts the best first."""
+        olds, news = self._left()
+        if all(self.old[index].line_id for index in olds) and all(self.new[index].line_id for index in news):
+            return
+        # One character stands for each word, because strings are what rapidfuzz compares quickly.
+        letters: dict[str, str] = {}
+
+        def coded(line: Utterance) -> str:
+            return "".join(letters.setdefault(bare(word.text), chr(len(letters))) for word in line.words)
+
+        codes = {index: coded(self.old[index]) for index in olds}
+        choices = list(codes.values())
+        anchors = [(-1, -1), *in_order(self.old, self.pairs).items(), (len(self.new), len(self.old))]
+        for index in news:
+            line = self.new[index]
+            code, text = coded(line), bare(line.text)
+            following = bisect_left(anchors, (index, 0))
+            (anchor, low), (_, high) = anchors[following - 1], anchors[following]
+            expected = min(low + index - anchor, high)
+            for near in range(max(low + 1, expected - _REACH), min(high, expected + _REACH)):
+                if near in codes and not self.old[near].archived:
+                    words = Indel.normalized_similarity(code, codes[near])
+                    spelling = Indel.normalized_similarity(text, bare(self.old[near].text), score_cutoff=_RESPELT)
+                    if words >= _IN_PLACE or spelling:
+                        yield -0.1 - (words if words >= _IN_PLACE else _IN_PLACE), abs(near - expected), index, near
+            far = process.extract(code, choices, scorer=Indel.normalized_similarity, score_cutoff=_ELSEWHERE)
+            yield from ((-score, abs(olds[at] - expected), index, olds[at]) for _, score, at in far)
+
+    def _left(self) -> tuple[list[int], list[int]]:
+        olds = [index for index in range(len(self.old)) if index not in self.taken]
+        return olds, [index for index in range(len(self.new)) if index not in self.pairs]
+
+    def _pair(self, new_index: int, old_index: int) -> bool:
+        old_id, new_id = self.old[old_index].line_id, self.new[new_index].line_id
+        if new_index in self.pairs or old_index in self.taken or (old_id and new_id and old_id != new_id):
+            return False
+        self.pairs[new_index] = old_index
+        self.taken.add(old_index)
+        return True
