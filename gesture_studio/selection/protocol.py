@@ -9,6 +9,14 @@ from gesture_studio.domain.transcript import Utterance
 class Selector(Protocol):
     """Built from a brief for one speaker. It never sees the project."""
 
+    @property
+    def model(self) -> str: ...
+
+    @property
+    def notice(self) -> str:
+        """What the user should know of a whole run, such as that there are no examples yet."""
+        ...
+
     def select(self, run: Run, utterance: Utterance, previous: str = "") -> Reply:
         """Propose gestures for an utterance. `previous` is the line spoken before it.
 

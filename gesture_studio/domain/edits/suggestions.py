@@ -1,5 +1,7 @@
 """Taking in what a selector proposed."""
 
+from collections.abc import Iterable
+
 from gesture_studio.domain.change import Change
 from gesture_studio.domain.gesture import Gesture
 from gesture_studio.domain.project import Project
@@ -9,6 +11,11 @@ from gesture_studio.domain.run import Proposal, Reply, Run
 from gesture_studio.domain.transcript import Utterance
 
 _THEME_AUTHORITY = (None, "builtin", "llm", "hand")
+
+
+def take_replies(project: Project, replies: Iterable[Reply]) -> Change:
+    """Store replies for different utterances."""
+    return Change.joining("Suggest", [take_reply(project, reply) for reply in replies])
 
 
 def take_reply(project: Project, reply: Reply) -> Change:

@@ -1,0 +1,1 @@
+"""Selection by a language model, on any server that speaks the OpenAI chat protocol."""

@@ -1,0 +1,44 @@
+"""Keys for model servers, each filed under its own server's address."""
+
+from contextlib import suppress
+
+_SERVICE = "gesture-studio"
+_for_this_launch: dict[str, str] = {}
+
+
+def saved_key(server: str) -> str:
+    import keyring.errors
+
+    if server in _for_this_launch:
+        return _for_this_launch[server]
+    try:
+        return keyring.get_password(_SERVICE, server) or ""
+    except keyring.errors.KeyringError:
+        return ""
+
+
+def save_key(server: str, key: str) -> bool:
+    """Keep a key. Returns whether the system keyring took it. If not, it lasts until the program ends."""
+    import keyring.errors
+
+    try:
+        keyring.set_password(_SERVICE, server, key)
+    except keyring.errors.KeyringError:
+        _for_this_launch[server] = key
+        return False
+    _for_this_launch.pop(server, None)
+    return True
+
+
+def forget_key(server: str) -> None:
+    import keyring.errors
+
+    _for_this_launch.pop(server, None)
+    with suppress(keyring.errors.KeyringError):
+        keyring.delete_password(_SERVICE, server)
+
+
+def has_keyring() -> bool:
+    import keyring
+
+    return keyring.get_keyring().priority > 0

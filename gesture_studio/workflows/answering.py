@@ -1,0 +1,79 @@
+"""Putting a question to a selector for many utterances, and handing on the answers in batches."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from queue import Empty, SimpleQueue
+from threading import Event, Thread
+from typing import TypeVar
+
+from gesture_studio.domain.errors import Cancelled
+
+T = TypeVar("T")
+Question = Callable[[], T]
+
+_BATCH_SECONDS = 0.2
+_BATCH_SIZE = 60
+"""A commit holds the write lock, and the reviewer's next decision waits for it."""
+_GRACE = 10.0
+"""Seconds to wait, once a run is stopped, for answers that have already been paid for."""
+
+
+def in_turn(utterance_ids: Sequence[str], pose: Callable[[str], Question[T]], cancelled: Event) -> Iterator[list[T]]:
+    """Answers that cost nothing but our own time."""
+    batch: list[T] = []
+    due = time.monotonic() + _BATCH_SECONDS
+    for utterance_id in utterance_ids:
+        if cancelled.is_set():
+            yield batch
+            raise Cancelled
+        batch.append(pose(utterance_id)())
+        if len(batch) >= _BATCH_SIZE or time.monotonic() >= due:
+            yield batch
+            batch, due = [], time.monotonic() + _BATCH_SECONDS
+    yield batch
+
+
+def in_parallel(
+    utterance_ids: Sequence[str], pose: Callable[[str], Question[T]], cancelled: Event, jobs: int
+) -> Iterator[list[T]]:
+    """Answers from a server, as they arrive. Whatever stops the run is raised after those under way are in.
+
+    The first request goes alone: it finds a bad key or a refused parameter once, and fills the server's prompt cache.
+    No more are sent until the caller has taken a batch, so a killed run loses at most `jobs` answers.
+    """
+    arrivals: SimpleQueue[T | BaseException] = SimpleQueue()
+    waiting = list(reversed(utterance_ids))
+    under_way, room = 0, 1
+    stop: BaseException | None = None
+    give_up = float("inf")
+    while (under_way or (waiting and stop is None)) and time.monotonic() < give_up:
+        arrived: list[T | BaseException] = []
+        try:
+            while waiting and under_way < room and stop is None and not cancelled.is_set():
+                # Daemons, so that a server that never answers cannot keep the program from ending.
+                Thread(target=_answer, args=(pose(waiting.pop()), arrivals), daemon=True).start()
+                under_way += 1
+            arrived.append(arrivals.get(timeout=0.05))
+            while True:
+                arrived.append(arrivals.get_nowait())
+        except Empty:
+            pass
+        except KeyboardInterrupt:
+            if cancelled.is_set():
+                raise
+            cancelled.set()
+        errors = [each for each in arrived if isinstance(each, BaseException)]
+        if stop is None and (errors or cancelled.is_set()):
+            stop, give_up = errors[0] if errors else Cancelled(), time.monotonic() + _GRACE
+        if arrived:
+            under_way, room = under_way - len(arrived), jobs
+            yield [each for each in arrived if not isinstance(each, BaseException)]
+    if stop:
+        raise stop
+
+
+def _answer(question: Question[T], arrivals: "SimpleQueue[T | BaseException]") -> None:
+    try:
+        arrivals.put(question())
+    except Exception as error:
+        arrivals.put(error)

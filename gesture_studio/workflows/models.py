@@ -1,0 +1,38 @@
+"""The user's model server: its settings and its key."""
+
+import os
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from gesture_studio.domain.errors import UserError
+from gesture_studio.selection.choice import Choice
+from gesture_studio.selection.llm.address import OPENAI, server_url
+from gesture_studio.store.keys import saved_key
+from gesture_studio.store.settings import Settings
+
+if TYPE_CHECKING:
+    from gesture_studio.selection.llm.server import Server
+
+
+class ModelSettings(Settings):
+    choice: Choice = Field(default_factory=Choice)
+    trusted: tuple[str, ...] = ()
+    """Each pairs a project with a server that the user has agreed to send it to."""
+
+
+def environment_key(url: str) -> str:
+    """`OPENAI_API_KEY`, if this is the one server that it belongs to."""
+    key = os.environ.get("OPENAI_API_KEY", "").strip()
+    return key if key and url == server_url(None) else ""
+
+
+def connect(choice: Choice, key: str = "") -> "Server":
+    """The chosen server, with the given key or else its own. Nothing is sent yet."""
+    from gesture_studio.selection.llm.server import Server
+
+    url = server_url(choice.base_url)
+    key = key or environment_key(url) or saved_key(url)
+    if url == OPENAI and not key:
+        raise UserError("OpenAI needs a key. Set OPENAI_API_KEY, save a key in Model settings, or name another server.")
+    return Server(url, key, choice)

@@ -1,0 +1,73 @@
+"""Starting a run, and finding what an earlier one still lacks."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from gesture_studio.domain.brief import Brief
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.project import Project
+from gesture_studio.domain.record import derived_id
+from gesture_studio.domain.run import Reply, Run
+from gesture_studio.domain.transcript import Utterance
+from gesture_studio.selection.choice import Choice, Task
+from gesture_studio.selection.llm.address import server_url
+
+_SAMPLING = ("temperature", "frequency_penalty", "example_budget")
+
+
+def new_run(choice: Choice, utterance_ids: Sequence[str] = (), *, task: Task = "gestures", **fields: Any) -> Run:
+    """A run that is not stored yet. `fields` are its other fields, such as `study_id`."""
+    fields = {"task": task, "utterance_ids": utterance_ids, "selector": choice.selector} | fields
+    if choice.selector == "builtin":
+        return Run(**{"model": "built-in"} | fields)
+    settings = choice.model_dump(include={*_SAMPLING, "jobs"})
+    settings |= {"max_tokens": choice.token_limit(task), "server": server_url(choice.base_url)}
+    asked = {"approach": choice.approach, "query": choice.query} if task == "gestures" else {}
+    return Run(**{"model": choice.model, "settings": settings} | asked | fields)
+
+
+def briefed(run: Run, briefs: Iterable[Brief]) -> Run:
+    """Mark a run with what its prompts say of the speakers. Examples are left out, as they grow with each decision."""
+    said = sorted(
+        derived_id(
+            brief.speaker.role,
+            brief.speaker.setting,
+            sorted(brief.templates.items()),
+            [(intent.name, intent.description) for intent in brief.intents],
+        )
+        for brief in briefs
+    )
+    return run.edited(settings=run.settings | {"brief": derived_id(*said)})
+
+
+def missing(project: Project, run: Run) -> list[str]:
+    """The utterances that a run was asked to cover, that are still there, and for which it has no good reply."""
+    answered = {row[0] for row in project.values(Reply, "utterance_id", run_id=run.id, error=None)}
+    wanted = [each for each in run.utterance_ids if each not in answered]
+    present = set(project.ids(Utterance, id=wanted, archived=False))
+    return [each for each in wanted if each in present]
+
+
+def unfinished_twin(project: Project, run: Run) -> Run | None:
+    """The latest run that asked the same of the same model, if it is unfinished."""
+
+    def question(each: Run) -> object:
+        settings = [each.settings.get(name) for name in (*_SAMPLING, "brief")]
+        return each.approach, each.query, each.study_id, settings, set(each.utterance_ids)
+
+    earlier = project.where(Run, selector=run.selector, task=run.task, model=run.model)
+    twin = next((each for each in reversed(earlier) if question(each) == question(run)), None)
+    return twin if twin and missing(project, twin) else None
+
+
+def choice_to_resume(run: Run, own: Choice) -> Choice:
+    """A run's model and sampling, on the user's own server: a project never says where requests go."""
+    if run.selector == "builtin":
+        return Choice()
+    asked = {"approach": run.approach, "query": run.query} | {name: run.settings.get(name) for name in _SAMPLING}
+    try:
+        return own.edited(selector="llm", model=run.model, **{k: v for k, v in asked.items() if v is not None})
+    except ValidationError as error:
+        raise UserError(f"Run {run.id} cannot be resumed, because its settings are not valid.") from error

@@ -1,0 +1,166 @@
+"""Running a selector over a project's utterances: for gestures, themes or ideational units."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from gesture_studio.domain.brief import Brief
+from gesture_studio.domain.change import Change
+from gesture_studio.domain.edits.suggestions import take_replies
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.project import Project
+from gesture_studio.domain.repertoire import Intent, Speaker
+from gesture_studio.domain.run import Reply, Run, Template
+from gesture_studio.domain.transcript import Utterance
+from gesture_studio.selection.choice import Choice, Task
+from gesture_studio.selection.protocol import Selector
+from gesture_studio.workflows.answering import in_parallel, in_turn
+from gesture_studio.workflows.briefing import brief_for
+from gesture_studio.workflows.open_project import Job
+from gesture_studio.workflows.runs import briefed, missing, new_run, unfinished_twin
+
+__all__ = ["Choice", "NothingAnswered", "Outcome", "make_selector", "new_run", "propose_repertoire", "suggest"]
+
+_HOPELESS = 24
+"""A run ends when this many replies have failed before any good one."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    run: Run
+    failures: tuple[Reply, ...]
+    answered: int
+    """Utterances that got a good reply this time."""
+    found: int
+    """The gestures, themes or units in those replies."""
+    kept: int = 0
+    """Good replies that a resumed run already had."""
+    stopped: str = ""
+    """Why the run ended before it had asked about every utterance."""
+
+
+class NothingAnswered(UserError):
+    """Every reply failed, so the project is as it was."""
+
+    def __init__(self, run: Run, failures: Sequence[Reply]) -> None:
+        count = f"All {len(failures)} replies from {run.model} failed. " if len(failures) > 1 else ""
+        super().__init__(f"{count}{failures[0].error}")
+        self.run, self.failures = run, failures
+
+
+def make_selector(choice: Choice, brief: Brief) -> Selector:
+    if choice.selector == "builtin":
+        from gesture_studio.selection.builtin.selector import BuiltinSelector
+
+        return BuiltinSelector(brief)
+    from gesture_studio.selection.llm.selector import ModelSelector
+    from gesture_studio.workflows.models import connect
+
+    return ModelSelector(brief, choice, connect(choice))
+
+
+def suggest(
+    job: Job,
+    choice: Choice,
+    utterance_ids: Sequence[str],
+    *,
+    briefs: Mapping[str, Brief] | None = None,
+    study_id: str | None = None,
+    task: Task = "gestures",
+    resume: Run | None = None,
+    afresh: bool = False,
+) -> Outcome:
+    """One run over some utterances. Replies are stored as they arrive, from the first good one on.
+
+    If a model was asked just this before and did not finish, that run is resumed, unless `afresh`.
+    A cancelled run raises `Cancelled` and keeps what it has.
+    """
+    project = job.project
+    if not utterance_ids:
+        raise UserError("There are no utterances to work on. Import a script first.")
+    speaker_ids = {row[0] for row in project.values(Utterance, "speaker_id", id=utterance_ids)}
+    briefs = {each: (briefs or {}).get(each) or brief_for(project, project.get(Speaker, each)) for each in speaker_ids}
+    selectors = _selectors(choice, briefs)
+    run = _described(new_run(choice, utterance_ids, task=task, study_id=study_id), briefs, selectors)
+    if resume is None and choice.selector == "llm" and not afresh:
+        resume = unfinished_twin(project, run)
+    if resume:
+        run = resume.edited(settings=resume.settings | run.settings)
+    wanted = missing(project, run) if resume else list(dict.fromkeys(utterance_ids))
+    lines_before = _lines_before(project) if study_id is None else {}
+
+    def pose(utterance_id: str) -> Callable[[], Reply]:
+        utterance = project.get(Utterance, utterance_id)
+        return partial(selectors[utterance.speaker_id].select, run, utterance, lines_before.get(utterance_id, ""))
+
+    if choice.selector == "builtin":
+        batches = in_turn(wanted, pose, job.cancelled)
+    else:
+        batches = in_parallel(wanted, pose, job.cancelled, choice.jobs)
+    return _store(job, run, batches, len(wanted))
+
+
+def propose_repertoire(choice: Choice, speaker: Speaker, templates: Sequence[Template] = ()) -> list[Intent]:
+    """Ask the model for gestures that suit a speaker's role. Nothing is stored."""
+    from gesture_studio.selection.llm.repertoire import proposed_intents
+    from gesture_studio.workflows.models import connect
+
+    return proposed_intents(connect(choice), choice, speaker, {each.id: each.text for each in templates})
+
+
+def _selectors(choice: Choice, briefs: Mapping[str, Brief]) -> dict[str, Selector]:
+    if choice.selector == "builtin":
+        return {speaker_id: make_selector(choice, brief) for speaker_id, brief in briefs.items()}
+    from gesture_studio.selection.llm.selector import ModelSelector
+    from gesture_studio.workflows.models import connect
+
+    server = connect(choice)
+    return {speaker_id: ModelSelector(brief, choice, server) for speaker_id, brief in briefs.items()}
+
+
+def _described(run: Run, briefs: Mapping[str, Brief], selectors: Mapping[str, Selector]) -> Run:
+    """A run with what its selectors say of themselves."""
+    fields: dict[str, Any] = {"model": next((each.model for each in selectors.values()), run.model)}
+    if run.selector == "builtin" or run.task == "gestures":
+        fields["notice"] = " ".join(sorted({each.notice for each in selectors.values()} - {""}))
+    return (briefed(run, briefs.values()) if run.selector == "llm" else run).edited(**fields)
+
+
+def _lines_before(project: Project) -> dict[str, str]:
+    rows = sorted(project.values(Utterance, "transcript_id", "order", "id", "text", archived=False))
+    return {later[2]: earlier[3] for earlier, later in pairwise(rows) if earlier[0] == later[0]}
+
+
+def _store(job: Job, run: Run, batches: Iterator[list[Reply]], total: int) -> Outcome:
+    kept = len(job.project.ids(Reply, run_id=run.id, error=None))
+    failures: list[Reply] = []
+    unstored: list[Reply] = []
+    answered, found, stopped, begun = 0, 0, "", False
+    job.progress(0, total)
+    try:
+        for batch in batches:
+            failures += [reply for reply in batch if reply.error]
+            answered += sum(not reply.error for reply in batch)
+            found += sum(_found(run, reply) for reply in batch)
+            unstored += batch
+            if unstored and (answered or kept):
+                opening = [] if begun else [lambda project: Change.of("Suggest", project, [run])]
+                job.commit(*opening, partial(take_replies, replies=unstored))
+                unstored, begun = [], True
+            elif len(failures) >= _HOPELESS:
+                break
+            if not job.cancelled.is_set():
+                job.progress(answered + len(failures), total)
+    except UserError as error:
+        if not begun:
+            raise
+        stopped = str(error)
+    if failures and not begun:
+        raise NothingAnswered(run, failures)
+    return Outcome(run, tuple(failures), answered, found, kept, stopped)
+
+
+def _found(run: Run, reply: Reply) -> int:
+    return {"gestures": len(reply.proposals), "themes": int(reply.theme is not None), "units": 0}[run.task]
