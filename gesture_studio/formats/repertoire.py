@@ -72,7 +72,7 @@ def _repertoire(document: object, motions: Collection[str] | None) -> SharedRepe
         raise _Fault("version", f"{version} is newer than this Gesture Studio reads ({VERSION}). Upgrade to read it")
     if "intents" not in document:
         raise _Fault("", "it has no “intents”")
-    if unknown := sorted(document.keys() - {"version", "speaker", "intents", "characters"}):
+    if unknown := sorted(document.keys() - {"version", "note", "speaker", "intents", "characters"}):
         raise _Fault(unknown[0], "there is no such field")
     intents = _intents(_listed(document, "intents"), motions)
     ids = tuple(intent.id for intent in intents)
