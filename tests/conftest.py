@@ -26,3 +26,33 @@ def private_home(tmp_path_factory, monkeypatch):
 def opened(tmp_path):
     with make_project(tmp_path / "talk.gstudio") as project:
         yield project
+
+
+@pytest.fixture
+def session(qapp, opened):
+    """A session on the `opened` project, with no window. `session.said` collects its messages."""
+    from gesture_studio.store.settings import Preferences
+    from gesture_studio.ui.session import Session
+    from gesture_studio.ui.theme import apply_theme
+
+    if not qapp.styleSheet():
+        apply_theme("light")
+    Preferences(name="A").save()
+    made = Session(opened)
+    made.said = []
+    made.message.connect(lambda text, is_error, way_out: made.said.append(text))
+    yield made
+    made.close()
+
+
+@pytest.fixture
+def window(qtbot, session):
+    """The real main window, shown and active."""
+    from gesture_studio.ui.window import MainWindow
+
+    made = MainWindow(session)
+    qtbot.addWidget(made)
+    with qtbot.waitActive(made):
+        made.show()
+        made.activateWindow()
+    return made

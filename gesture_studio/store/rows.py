@@ -23,6 +23,10 @@ class Damaged(UserError):
         self.path = path
 
 
+class NotSaved(UserError):
+    """The file, and not the edit, was at fault."""
+
+
 @contextmanager
 def sqlite_errors(path: Path, failure: str) -> Iterator[None]:
     """Turn SQLite's errors into messages that start with `failure`."""
@@ -42,7 +46,7 @@ def sqlite_errors(path: Path, failure: str) -> Iterator[None]:
         }
         if code not in causes:
             raise
-        raise UserError(f"{failure} {path}: {causes[code]}.") from error
+        raise NotSaved(f"{failure} {path}: {causes[code]}.") from error
 
 
 class Rows(Project):

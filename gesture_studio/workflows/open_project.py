@@ -11,6 +11,7 @@ from gesture_studio.domain.change import Change, Edit, Irreversible, check_refer
 from gesture_studio.domain.errors import Cancelled, UserError
 from gesture_studio.domain.info import Info
 from gesture_studio.domain.project import Project
+from gesture_studio.store.backups import back_up
 from gesture_studio.store.project_file import ProjectFile, Update
 
 T = TypeVar("T")
@@ -140,6 +141,11 @@ class Job:
         self._opened.remember(change)
         self._committed()
         return change
+
+
+def keep_backup(path: Path, min_age: float = 0) -> None:
+    with closing(ProjectFile(path)) as file:
+        back_up(file, min_age)
 
 
 def relative_to_project(project_path: Path, file: Path) -> str:

@@ -1,0 +1,1 @@
+"""The Curate workspace: the transcript, the stage, the inspector and the timeline."""

@@ -1,0 +1,124 @@
+"""Going from one project, or from none, to another. The new window takes the place of the old."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from gesture_studio.domain.errors import UserError
+from gesture_studio.store import backups
+from gesture_studio.store.rows import Damaged
+from gesture_studio.store.settings import Preferences
+from gesture_studio.ui.session import Session
+from gesture_studio.workflows.open_project import OpenProject
+from gesture_studio.workflows.starting import create_project
+
+_FILTER = "Gesture Studio projects (*.gstudio)"
+windows: list[QWidget] = []
+"""Qt deletes a window that nothing refers to."""
+
+
+def show_start(old: QWidget | None = None) -> None:
+    from gesture_studio.ui.start import StartWindow
+
+    _replace(old, StartWindow())
+
+
+def show_project(old: QWidget | None, open_it: Callable[[], OpenProject]) -> bool:
+    """Open a project in a new window. If that fails, say why and keep the old one."""
+    from gesture_studio.ui.window import MainWindow
+
+    try:
+        opened = open_it()
+        session = Session(opened)
+        window = MainWindow(session)
+    except Damaged as damage:
+        return offer_backup(old, damage)
+    except UserError as error:
+        _box(old, "The project cannot be opened", str(error)).exec()
+        return False
+    _remember(opened.path)
+    _replace(old, window)
+    session.keep_backups(lambda damage: offer_backup(window, damage))
+    return True
+
+
+def offer_backup(old: QWidget | None, damage: Damaged) -> bool:
+    kept = backups.backups_of(damage.path)
+    advice = "A backup can be opened as a new file beside it." if kept else "There is no automatic backup of it."
+    box = _box(old, "The project is damaged", f"{damage}\n\n{advice}")
+    choices = {
+        box.addButton(f"Open {each.when:%d %b, %H:%M}", QMessageBox.ButtonRole.AcceptRole): each for each in kept
+    }
+    box.addButton(QMessageBox.StandardButton.Close)
+    box.exec()
+    chosen = next((backup for button, backup in choices.items() if button is box.clickedButton()), None)
+    return chosen is not None and show_project(old, lambda: OpenProject.open(backups.restore(chosen, damage.path)))
+
+
+def ask_new(old: QWidget | None) -> None:
+    if path := _ask_where(old, "New project", _documents() / "Untitled.gstudio"):
+        show_project(old, lambda: create_project(path))
+
+
+def ask_open(old: QWidget | None) -> None:
+    name, _ = QFileDialog.getOpenFileName(old, "Open a project", str(_documents()), f"{_FILTER};;All files (*)")
+    if name:
+        show_project(old, lambda: OpenProject.open(Path(name)))
+
+
+def ask_copy(session: Session) -> None:
+    if path := _ask_where(
+        session.window, "Save a copy", session.opened.path.with_stem(f"{session.opened.path.stem} copy")
+    ):
+        if path.exists():
+            raise UserError(f"{path} exists already. Choose another name.")
+        session.start("Copying", lambda job: job.file.copy_to(path), lambda _: session.notify(f"The copy is {path}."))
+
+
+def take_dropped(session: Session, paths: list[Path]) -> None:
+    from gesture_studio.ui.importing.dialog import import_files
+
+    if paths[0].suffix.lower() == ".gstudio":
+        show_project(session.window, lambda: OpenProject.open(paths[0]))
+    else:
+        import_files(session, paths)
+
+
+def _ask_where(parent: QWidget | None, title: str, suggestion: Path) -> Path | None:
+    # No project is ever replaced, so the dialog must not offer to.
+    options = QFileDialog.Option.DontConfirmOverwrite
+    name, _ = QFileDialog.getSaveFileName(parent, title, str(suggestion), _FILTER, options=options)
+    return Path(name.removesuffix(".gstudio") + ".gstudio") if name else None
+
+
+def _documents() -> Path:
+    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    return folder if folder.is_dir() else Path.home()
+
+
+def _box(parent: QWidget | None, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.Warning, title, text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    return box
+
+
+def _remember(path: Path) -> None:
+    preferences = Preferences.load()
+    recent = dict.fromkeys([str(path.resolve()), *preferences.recent])
+    with suppress(UserError):  # A project opens even where the list of recent ones cannot be written.
+        preferences.edited(recent=list(recent)[:8]).save()
+
+
+def _replace(old: QWidget | None, new: QWidget) -> None:
+    windows.append(new)
+    if old is not None and type(old) is type(new):
+        new.restoreGeometry(old.saveGeometry())
+    new.show()
+    if old is not None:
+        old.close()
+        old.deleteLater()
+        if old in windows:
+            windows.remove(old)

@@ -1,0 +1,125 @@
+"""The main window: menus, the top bar, and the workspaces of one project."""
+
+from functools import partial
+from pathlib import Path
+from pkgutil import resolve_name
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
+    QMainWindow,
+    QPlainTextEdit,
+    QStackedWidget,
+    QTabBar,
+    QTextEdit,
+    QToolButton,
+    QWidget,
+)
+
+from gesture_studio.ui import opening
+from gesture_studio.ui.actions import bindings, tool_button
+from gesture_studio.ui.menus import MENUS, WORKSPACES, groups
+from gesture_studio.ui.project_actions import REDO, SHORTCUTS, UNDO
+from gesture_studio.ui.session import Session
+from gesture_studio.ui.status import StatusBar
+from gesture_studio.ui.toast import Toast
+from gesture_studio.ui.widgets import column, literal, panel, row
+
+_FIELDS = (QLineEdit, QPlainTextEdit, QTextEdit, QAbstractSpinBox, QComboBox)
+_ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        session.window = self
+        self.setWindowTitle(f"{session.opened.path.stem} – Gesture Studio")
+        self.setAcceptDrops(True)
+        self.resize(1280, 720)
+        self.status = StatusBar(session)
+        self.setStatusBar(self.status)
+        self.workspaces: dict[str, QWidget] = {}
+        self._stack = QStackedWidget()
+        self._tabs = {name: self._tab(name) for name in WORKSPACES}
+        self._build_menus()
+        self.setCentralWidget(panel(column(self._top_bar(), self._stack, spacing=0)))
+        self.toast = Toast(self)
+        session.message.connect(self.toast.say)
+        session.workspace_changed.connect(self._show_workspace)
+        session.changed.connect(self._name_history)
+        self._show_workspace()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and self._focus_wants(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.toast.place()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        # Later, so that the program that the files were dragged from does not wait for a dialog.
+        self.session.post(lambda: opening.take_dropped(self.session, paths))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if focused := self.focusWidget():
+            focused.clearFocus()  # A field stores what was typed when it loses the focus.
+        self.session.close()
+
+    def _focus_wants(self, event: QKeyEvent) -> bool:
+        """Whether a key belongs to the control that has the focus, and so must not fire an action."""
+        if event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier):
+            return False
+        focused = self.focusWidget()
+        if isinstance(focused, QAbstractButton):
+            return event.key() == Qt.Key.Key_Space
+        if isinstance(focused, QAbstractItemView | QAbstractSlider | QTabBar):
+            return event.key() in _ARROWS
+        return isinstance(focused, _FIELDS) and not Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F12
+
+    def _build_menus(self) -> None:
+        for title in MENUS:
+            menu = self.menuBar().addMenu(title)
+            for action in (action for group in groups(title) for action in (*group, None)):
+                if action is None:
+                    menu.addSeparator()
+                else:
+                    menu.addAction(bindings(self.session).bind(action))
+
+    def _tab(self, name: str) -> QToolButton:
+        tab = QToolButton(text=name, checkable=True, autoExclusive=True)
+        tab.setProperty("role", "tab")
+        tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        tab.clicked.connect(partial(self.session.show_workspace, name))
+        return tab
+
+    def _top_bar(self) -> QWidget:
+        session = self.session
+        tools = [tool_button(session, action) for action in (UNDO, REDO, SHORTCUTS)]
+        return panel(row(*self._tabs.values(), None, *tools, spacing=4, margin=5), "bar")
+
+    def _show_workspace(self) -> None:
+        name = self.session.workspace
+        if name not in self.workspaces:
+            self.workspaces[name] = resolve_name(WORKSPACES[name])(self.session)
+            self._stack.addWidget(self.workspaces[name])
+        self._stack.setCurrentWidget(self.workspaces[name])
+        self._tabs[name].setChecked(True)
+        self.workspaces[name].setFocus()
+
+    def _name_history(self) -> None:
+        for action, history in ((UNDO, self.session.opened.undoable), (REDO, self.session.opened.redoable)):
+            name = f" “{history[-1].name}”" if history else ""
+            bindings(self.session).bind(action).setText(literal(action.text + name))
