@@ -1,24 +1,31 @@
 """The kinds of record that a project holds, and the references between them."""
 
 from gesture_studio.domain.character import Character
+from gesture_studio.domain.conflict import Conflict
 from gesture_studio.domain.gesture import Gesture, Judgement, Unit
 from gesture_studio.domain.info import Info
 from gesture_studio.domain.record import Record
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.run import Reply, Run, Template
+from gesture_studio.domain.study import Assignment, Correction, Resolution, Study
 from gesture_studio.domain.transcript import Transcript, Utterance
 
 KINDS: dict[str, type[Record]] = {
     kind.__name__: kind
     for kind in (
+        Assignment,
         Character,
+        Conflict,
+        Correction,
         Gesture,
         Info,
         Intent,
         Judgement,
         Reply,
+        Resolution,
         Run,
         Speaker,
+        Study,
         Template,
         Transcript,
         Unit,
@@ -35,6 +42,7 @@ REFERENCES: tuple[tuple[type[Record], str, type[Record]], ...] = (
     (Gesture, "utterance_id", Utterance),
     (Judgement, "gesture_id", Gesture),
     (Reply, "run_id", Run),
+    (Run, "study_id", Study),
     (Unit, "utterance_id", Utterance),
     (Utterance, "speaker_id", Speaker),
     (Utterance, "transcript_id", Transcript),

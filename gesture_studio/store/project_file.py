@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from gesture_studio.domain.change import Change, Edit
+from gesture_studio.domain.change import Change, Edit, Step
+from gesture_studio.domain.conflict import Conflict, by_selector
+from gesture_studio.domain.edits.expert_copy import check_expert_work
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.record import Record
@@ -19,6 +21,9 @@ from gesture_studio.store.schema import APPLICATION_ID, FORMAT, MIGRATIONS
 
 _PATIENCE = 20.0
 """Seconds to wait for another writer."""
+
+BY_SELECTOR = "~"
+"""Starts a revision that was a run's doing, which gives way to a person's in a merge."""
 
 Row = tuple[str, str, str, str | None]
 """A record as it is stored: kind, id, revisions, and its JSON or None for a deletion."""
@@ -93,11 +98,12 @@ class ProjectFile:
                 raise
         self._catch_up(own=self._seen + 1 if self.project.connection.total_changes > written else None)
 
-    def write(self, rows: Sequence[Row]) -> None:
-        """Within a transaction, store rows. Their revisions are added to those that they already have."""
+    def write(self, rows: Sequence[Row], *, whole_lineage: bool = False) -> None:
+        """Within a transaction, store rows. Their revisions follow those that they have, unless they are the whole."""
+        earlier = "" if whole_lineage else "revisions || ' ' ||"
         self.project.connection.executemany(
-            """INSERT INTO records (kind, id, revisions, data, commit_number) VALUES (?, ?, ?, ?, ?)
-            ON CONFLICT (kind, id) DO UPDATE SET revisions = revisions || ' ' || excluded.revisions,
+            f"""INSERT INTO records (kind, id, revisions, data, commit_number) VALUES (?, ?, ?, ?, ?)
+            ON CONFLICT (kind, id) DO UPDATE SET revisions = {earlier} excluded.revisions,
             data = excluded.data, commit_number = excluded.commit_number""",
             [(*row, self._seen + 1) for row in rows],
         )
@@ -167,11 +173,15 @@ class ProjectFile:
             self._update.everything = True
 
     def _store(self, change: Change) -> None:
+        check_expert_work(self.project, change)
         rows = [
-            (type(step.record).__name__, step.record.id, secrets.token_hex(4), _dump(step.after))
-            for step in change.steps
+            (type(step.record).__name__, step.record.id, _revision(step), _dump(step.after)) for step in change.steps
         ]
         self.write(rows)
+        if deleted := [Conflict.id_for(*row[:2]) for row in rows if row[3] is None]:
+            # The versions that a merge kept of a record hold its text too.
+            lapsed = self.project.ids(Conflict, id=deleted, open=False, overruled="")
+            self.write([(Conflict.__name__, each, each, None) for each in lapsed])
         for row, step in zip(rows, change.steps, strict=True):
             if step.after is not None:
                 self.project.parsed[row[:2]] = step.after
@@ -195,6 +205,10 @@ class ProjectFile:
         # A row that was deleted or moved no longer says which utterance it was under.
         if utterance_id := getattr(self.project.parsed.pop((kind, record_id), None), "utterance_id", None):
             self._update.utterance_ids.add(utterance_id)
+
+
+def _revision(step: Step) -> str:
+    return (BY_SELECTOR if by_selector(*step) else "") + secrets.token_hex(4)
 
 
 def _dump(record: Record | None) -> str | None:

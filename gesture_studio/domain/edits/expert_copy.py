@@ -1,0 +1,22 @@
+"""What may be changed in an expert's copy."""
+
+from gesture_studio.domain.change import Change
+from gesture_studio.domain.conflict import changed_fields
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.project import Project
+from gesture_studio.domain.study import EXPERT_WORK, Assignment
+
+_RELINKED = {"media", "recording"}
+
+
+def check_expert_work(project: Project, change: Change) -> None:
+    """Refuse an edit that no merge would take back from an expert's copy, rather than lose it later."""
+    if not (experts := project.values(Assignment, "expert")):
+        return
+    for before, after in change.steps:
+        relinked = before and after and changed_fields(before, after) <= _RELINKED
+        if not relinked and not isinstance(after or before, EXPERT_WORK):
+            raise UserError(
+                f"This is the copy for the expert {experts[0][0]}. It takes tags, notes and corrected matches. "
+                "Make other changes in the project that it came from."
+            )

@@ -1,0 +1,234 @@
+"""Merging copies of a project, row by row.
+
+All that is known of a record is the set of its versions from which no other descends. Merging takes the union of
+those sets, so it is the same in any order and however often. What the row then holds follows from the set alone.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from gesture_studio.domain.conflict import Conflict, Version, changed_fields, selector_fields
+from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.kinds import KINDS
+from gesture_studio.domain.mending import Key, key_of, mend
+from gesture_studio.domain.record import Record
+from gesture_studio.domain.run import Reply
+from gesture_studio.domain.study import EXPERT_WORK, Assignment
+from gesture_studio.domain.transcript import Utterance
+from gesture_studio.store.project_file import BY_SELECTOR, ProjectFile, Row
+from gesture_studio.store.rows import Damaged, Rows
+
+_CONFLICT = Conflict.__name__
+
+
+@dataclass(frozen=True, slots=True)
+class _Version:
+    own: str
+    lineage: frozenset[str]
+    """Its own revision and those that it descends from."""
+    data: str | None
+    record: Record | None
+
+    @property
+    def edits(self) -> frozenset[str]:
+        """The revisions that people made."""
+        return frozenset(each for each in self.lineage if not each.startswith(BY_SELECTOR))
+
+
+class _Outcome(NamedTuple):
+    standing: _Version
+    record: Record | None
+    rivals: list[_Version]
+    """Every version that says something else, and that a person made."""
+
+
+class Merger:
+    """Takes in any number of copies, then gives the rows that the project lacks."""
+
+    def __init__(self) -> None:
+        self._versions: defaultdict[Key, dict[str, _Version]] = defaultdict(dict)
+        self._last_seen: dict[Key, tuple[int, str, Record]] = {}
+        """The newest content that any copy still has of a record, in case it is deleted but needed."""
+        self._parsed: dict[tuple[str, str], Record] = {}
+
+    def take(self, copy: Rows) -> None:
+        thinned = bool(copy.ids(Assignment))
+        work = {kind.__name__ for kind in EXPERT_WORK}
+        conflicts = {(each.kind, each.record_id): each for each in copy.where(Conflict)}
+        for kind, record_id, revisions, data in stored_rows(copy):
+            if kind == _CONFLICT:
+                continue
+            key = kind, record_id
+            row = self._version(copy, key, revisions, data)
+            stands_in = thinned and kind not in work
+            if row.data is not None and row.record is not None:
+                seen = (0 if stands_in else len(row.lineage), row.data, row.record)
+                if key not in self._last_seen or seen[:2] > self._last_seen[key][:2]:
+                    self._last_seen[key] = seen
+            if not stands_in:
+                for version in self._behind(copy, key, row, conflicts.get(key)):
+                    known = self._versions[key].setdefault(version.own, version)
+                    if known.lineage != version.lineage:
+                        lineage = known.lineage | version.lineage
+                        self._versions[key][version.own] = _Version(known.own, lineage, known.data, known.record)
+
+    def rows(self) -> Iterator[Row]:
+        """The merged project, with a Conflict for each record that is more than one plain version."""
+        latest = {key: _latest(versions.values()) for key, versions in self._versions.items()}
+        outcomes = {key: _outcome(versions) for key, versions in latest.items()}
+        records = {key: outcome.record for key, outcome in outcomes.items() if outcome.record}
+        self._restore_suggestions(records)
+        needed = mend(records, self._recall)
+        for key, (standing, unmended, rivals) in outcomes.items():
+            record, versions = records.get(key), latest[key]
+            data = standing.data if record == standing.record else _dump(record)
+            agreeing = (version.lineage for version in versions if version not in rivals)
+            yield *key, _revisions(standing.own, frozenset().union(*agreeing)), data
+            if len(versions) > 1 or data != standing.data:
+                others = [None] if key in needed and record else [rival.data for rival in _distinct(rivals)]
+                conflict = Conflict(
+                    id=Conflict.id_for(*key),
+                    kind=key[0],
+                    record_id=key[1],
+                    versions=[Version(revisions=_revisions(v.own, v.lineage), data=v.data) for v in versions],
+                    open=bool(others),
+                    rivals=others,
+                    mending=(_dump(unmended), data) if unmended and unmended != record else None,
+                )
+                yield _CONFLICT, conflict.id, conflict.id, _dump(conflict)
+
+    def _recall(self, key: Key) -> Record | None:
+        return self._last_seen[key][2] if key in self._last_seen and key in self._versions else None
+
+    def _restore_suggestions(self, records: dict[Key, Record]) -> None:
+        """Removing a run in one copy does not take away what another run proposed in another."""
+        replies = (record for record in list(records.values()) if isinstance(record, Reply))
+        for key in {(Gesture.__name__, each.gesture_id) for reply in replies for each in reply.proposals}:
+            if key not in records and isinstance(lost := self._recall(key), Gesture) and lost.origin == "suggested":
+                records[key] = lost
+
+    def _behind(self, copy: Rows, key: Key, row: _Version, conflict: Conflict | None) -> list[_Version]:
+        """The versions that a row stands for. It is one of them itself only if it was edited after the last merge."""
+        if conflict is None:
+            return [row]
+        versions = [self._version(copy, key, each.revisions, each.data) for each in conflict.versions]
+        if any(version.own == row.own for version in versions):
+            return versions
+        return [*versions, _Version(row.own, row.lineage.union(conflict.overruled.split()), row.data, row.record)]
+
+    def _version(self, copy: Rows, key: Key, revisions: str, data: str | None) -> _Version:
+        kind, record_id = key
+        lineage, record = revisions.split(), None
+        unreadable = f"{kind.lower()} {record_id} cannot be read"
+        if kind not in KINDS or not lineage:
+            raise Damaged(copy.path, unreadable)
+        if data is not None:
+            try:
+                record = self._parsed.get((kind, data)) or KINDS[kind].model_validate_json(data)
+            except ValidationError as error:
+                raise Damaged(copy.path, unreadable) from error
+            if key_of(record) != key:
+                raise Damaged(copy.path, unreadable)
+            self._parsed[kind, data] = record
+        return _Version(lineage[-1], frozenset(lineage), data, record)
+
+
+def merge(file: ProjectFile, copies: Iterable[Rows]) -> list[Row]:
+    """Take the work in some copies into a project, in one transaction. Returns the rows that changed."""
+    merger = Merger()
+    for copy in copies:
+        merger.take(copy)
+
+    def news(project: Rows) -> list[Row]:
+        merger.take(project)
+        return _news(stored_rows(project), merger.rows())
+
+    # The work is done before the lock is taken, so that the window can go on saving, and again only if it has.
+    with closing(file.snapshot()) as snapshot:
+        commit_number, rows = _last_commit(snapshot), news(snapshot)
+    with file.transaction():
+        if _last_commit(file.project) != commit_number:
+            rows = news(file.project)
+        file.write(rows, whole_lineage=True)
+    return rows
+
+
+def stored_rows(project: Rows) -> list[Row]:
+    return project.query("SELECT kind, id, revisions, data FROM records ORDER BY rowid")
+
+
+def _last_commit(project: Rows) -> int:
+    return int(project.query("SELECT max(commit_number) FROM records")[0][0])
+
+
+def _news(stored: Sequence[Row], merged: Iterable[Row]) -> list[Row]:
+    old = {row[:2]: row for row in stored}
+    news = []
+    for row in merged:
+        known = old.pop(row[:2], None)
+        if known is None or known[3] != row[3] or (row[0] != _CONFLICT and not _same_lineage(known[2], row[2])):
+            news.append(row)
+    lapsed = (row for row in old.values() if row[0] == _CONFLICT and row[3] is not None)
+    return [*news, *((kind, record_id, revisions, None) for kind, record_id, revisions, _ in lapsed)]
+
+
+def _same_lineage(first: str, second: str) -> bool:
+    return first == second or _revisions(first.split()[-1], frozenset(first.split())) == second
+
+
+def _revisions(own: str, lineage: frozenset[str]) -> str:
+    return " ".join([*sorted(lineage - {own}), own])
+
+
+def _dump(record: Record | None) -> str | None:
+    return record.model_dump_json() if record else None
+
+
+def _latest(versions: Iterable[_Version]) -> list[_Version]:
+    """Those from which no other descends."""
+    ancestors = {each for version in versions for each in version.lineage if each != version.own}
+    ordered = sorted(versions, key=lambda version: version.own)
+    return [version for version in ordered if version.own not in ancestors] or ordered
+
+
+def _outcome(versions: Sequence[_Version]) -> _Outcome:
+    """Which version stands until a person says otherwise. One that differs only by a run's doing is no rival."""
+    if len(versions) == 1:
+        return _Outcome(versions[0], versions[0].record, [])
+    contenders = [each for each in versions if not any(each.edits < other.edits for other in versions)]
+    standing, *others = sorted(contenders, key=_precedence, reverse=True)
+    rivals = [each for each in others if each.edits != standing.edits and not _agree(each.record, standing.record)]
+    return _Outcome(standing, _themed(standing.record, [each.record for each in versions]), rivals)
+
+
+def _precedence(version: _Version) -> tuple[bool, bool, int, str, str]:
+    """Keep rather than delete, a decision rather than none, more words rather than fewer. The rest is arbitrary."""
+    record = version.record
+    decided = isinstance(record, Gesture) and record.status != "pending"
+    words = len(record.words) if isinstance(record, Utterance) else 0
+    return record is not None, decided, words, version.data or "", version.own
+
+
+def _agree(first: Record | None, second: Record | None) -> bool:
+    if first is None or second is None:
+        return first is second
+    return changed_fields(first, second) <= selector_fields(first) & selector_fields(second)
+
+
+def _distinct(versions: Sequence[_Version]) -> list[_Version]:
+    return [v for index, v in enumerate(versions) if not any(_agree(v.record, w.record) for w in versions[:index])]
+
+
+def _themed(standing: Record | None, records: Sequence[Record | None]) -> Record | None:
+    """An utterance with the theme that a run gave it in another copy, if it has none of its own."""
+    if not isinstance(standing, Utterance) or standing.theme is not None:
+        return standing
+    for other in records:
+        if isinstance(other, Utterance) and other.theme is not None and other.theme_by != "hand":
+            return standing.edited(theme=[w for w in other.theme if w in standing.word_ids], theme_by=other.theme_by)
+    return standing
