@@ -1,5 +1,64 @@
 """`perform`."""
 
+import gc
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
 import typer
 
+from gesture_studio.cli import selecting
+from gesture_studio.cli.export import CharacterName
+
 commands = typer.Typer()
+
+
+@commands.command()
+def perform(
+    selector: selecting.SelectorOption = "builtin",
+    model: selecting.ModelOption = None,
+    base_url: selecting.BaseUrlOption = None,
+    approach: selecting.ApproachOption = 3,
+    query: selecting.QueryOption = "fast",
+    jobs: selecting.JobsOption = None,
+    project: Annotated[
+        Path | None,
+        typer.Option("--project", metavar="PROJECT", help="Use its speakers, characters and approved lines."),
+    ] = None,
+    repertoire: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, the general one.")] = None,
+    speaker: Annotated[str | None, typer.Option(metavar="NAME", help="For the lines that name none.")] = None,
+    character: CharacterName = None,
+    format: Annotated[
+        Literal["smartbody", "bml", "greta"] | None,
+        typer.Option(case_sensitive=False, help="By default smartbody, or what --character reads."),
+    ] = None,
+    audio: Annotated[Path | None, typer.Option(metavar="DIR", help="Speak each line into a WAV file here.")] = None,
+    approved_only: Annotated[
+        bool, typer.Option("--approved-only", help="Give no gestures to a line that is not an approved one.")
+    ] = False,
+    deadline: Annotated[
+        float | None,
+        typer.Option(
+            metavar="SECONDS", help="The built-in selector answers when the model is later than this, or fails."
+        ),
+    ] = None,
+) -> None:
+    """Answer each line of standard input with one line of JSON: its gestures and its BML."""
+    from gesture_studio.api import open_performer
+    from gesture_studio.workflows.serving import answers
+
+    with open_performer(
+        project=project,
+        repertoire=repertoire,
+        speaker=speaker,
+        character=character,
+        format=format,
+        selector=selecting.choice_from(selector, model, base_url, approach, query, jobs),
+        audio=audio,
+        approved_only=approved_only,
+        deadline=deadline,
+    ) as performer:
+        # A full collection that walked all that was loaded would make some line late.
+        gc.freeze()
+        for answer in answers(performer, sys.stdin.buffer):
+            print(answer, flush=True)

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from gesture_studio.domain.record import Record, Value, new_id
-from gesture_studio.domain.repertoire import Intent
+from gesture_studio.domain.repertoire import Hand, Intent
 
 Dialect = Literal["smartbody", "bml", "greta"]
 
@@ -21,6 +21,7 @@ class ClipTiming(Value):
 class Clip(Value):
     name: str = Field(min_length=1)
     timing: ClipTiming | None = None
+    hand: Hand | None = None
 
 
 class Mapping(Value):
@@ -30,6 +31,8 @@ class Mapping(Value):
     type: str = ""
     clips: tuple[Clip, ...] = ()
     timing: ClipTiming | None = None
+    hands: tuple[Hand, ...] = ()
+    """The hands that the rig has this lexeme for. Asking for another would play nothing."""
 
 
 class Character(Record):
@@ -40,12 +43,21 @@ class Character(Record):
     """By intent id."""
     plays_by_name: bool = False
     """Whether an intent with no mapping is played with its own name as the lexeme."""
+    hands: tuple[Hand, ...] = ()
+    """For the mappings that name none."""
     timing: ClipTiming = Field(default_factory=ClipTiming)
 
     def mapping(self, intent: Intent | None, label: str = "") -> Mapping | None:
         """How it plays an intent, or a bare label outside the repertoire. None if it cannot."""
-        if intent and intent.id in self.mappings:
-            return self.mappings[intent.id]
+        own = self.mappings.get(intent.id) if intent else None
+        if own and own.lexeme:
+            return own
         if not self.plays_by_name:
-            return None
-        return Mapping(lexeme=intent.name if intent else label, type=(intent.type if intent else "metaphoric").upper())
+            return own if own and own.clips else None
+        kind = own.type if own and own.type else (intent.type if intent else "metaphoric").upper()
+        names = {"lexeme": intent.name if intent else label, "type": kind if self.dialect == "smartbody" else ""}
+        return own.edited(**names) if own else Mapping.model_validate(names)
+
+    def has_clip(self, mapping: Mapping, name: str) -> bool:
+        """Whether a clip can be asked for. A rig that plays by name is the user's own, so any of its clips can."""
+        return any(clip.name == name for clip in mapping.clips) or (self.plays_by_name and self.dialect == "smartbody")

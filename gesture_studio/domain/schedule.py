@@ -4,18 +4,20 @@ The timeline, the stage, `perform` and every export read it.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from math import inf
 
 from gesture_studio.domain.character import Character, ClipTiming
 from gesture_studio.domain.character import Mapping as Naming
 from gesture_studio.domain.gesture import Gesture
-from gesture_studio.domain.repertoire import Intent, Location, Speaker
+from gesture_studio.domain.repertoire import Hand, Intent, Location, Speaker
 from gesture_studio.domain.timing import word_times
 from gesture_studio.domain.transcript import Span, Utterance
 
 _LONGEST_HOLD = 1.2
+_LEAST_GAP = 0.1
+"""Between strokes, however quick the real speech."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,12 @@ class Played:
     """Its preparation begins before the line does."""
     flows_on: bool = False
     """The hands go straight on to the next gesture, with no return to rest."""
+    crowded: bool = False
+    """In the speech that was heard, its stroke follows the one before more closely than their clips allow."""
+    rig_hand: Hand | None = None
+    """Its hand, if the character can be asked for that hand."""
+    precedence: int = 0
+    """Among those played, the higher would win a collision. It counts from 1."""
 
     @property
     def label(self) -> str:
@@ -85,9 +93,11 @@ def schedule(
     planned = word_times(utterance, speaker.speech_rate)
     position = {word.id: index for index, word in enumerate(utterance.words)}
     candidates = [gesture for gesture in gestures if gesture.status in ("accepted", "pending")]
+    candidates.sort(key=lambda each: (_rank(utterance, each), position.get(each.stroke_id or "", 0), each.id))
     winners: list[Played] = []
+    ranking: dict[str, int] = {}
     dropped: list[Dropped] = []
-    for gesture in sorted(candidates, key=lambda each: (_rank(utterance, each), position.get(each.stroke_id or "", 0))):
+    for gesture in candidates:
         intent = intents.get(gesture.intent_id or "")
         label = intent.name if intent else gesture.label
         naming = character.mapping(intent, label)
@@ -96,23 +106,26 @@ def schedule(
         elif naming is None:
             dropped.append(Dropped(gesture, label, f"{character.name} cannot play {label}"))
         else:
-            played = _place(gesture, intent, naming, gesture.clip, character, position, planned)
+            pinned = gesture.clip if gesture.clip and character.has_clip(naming, gesture.clip) else None
+            played = _place(gesture, intent, naming, pinned, character, position, planned)
             slot = bisect_left(winners, played.stroke, key=lambda each: each.stroke)
-            near = winners[max(0, slot - 1) : slot + 1]
-            if rival := next((each for each in near if _collide(each, played)), None):
+            rivals = [each for each in winners[max(0, slot - 1) : slot + 1] if _collide(each, played)]
+            if rival := min(rivals, key=lambda each: ranking[each.gesture.id], default=None):
                 reason = f"too close to {rival.label}, which {_advantage(utterance, rival.gesture, gesture)}"
                 dropped.append(Dropped(gesture, label, reason, rival.gesture))
             elif gesture.status == "pending" and len(winners) >= allowance(len(planned), speaker):
                 reason = f"over the speaker's rate of {speaker.gesture_rate:g} gestures per 100 words"
                 dropped.append(Dropped(gesture, label, reason))
             else:
+                ranking[gesture.id] = len(winners)
                 winners.insert(slot, played)
     times = heard or planned
     placed: list[Played] = []
-    for winner in winners:
-        clip = winner.clip or _next_clip(winner.naming, placed)
-        placed.append(_place(winner.gesture, winner.intent, winner.naming, clip, character, position, times))
-    return Schedule(utterance, speaker, times, tuple(_join(placed)), tuple(dropped))
+    for winner, clip in zip(winners, _choose_clips(winners), strict=True):
+        earliest = placed[-1].stroke + _LEAST_GAP if placed and heard else -inf
+        played = _place(winner.gesture, winner.intent, winner.naming, clip, character, position, times, earliest)
+        placed.append(replace(played, precedence=len(winners) - ranking[winner.gesture.id]))
+    return Schedule(utterance, speaker, times, tuple(_join(_keep_places(placed))), tuple(dropped))
 
 
 def _rank(utterance: Utterance, gesture: Gesture) -> tuple[bool, int, bool, float]:
@@ -141,10 +154,22 @@ def _timing(naming: Naming, clip: str | None, character: Character) -> ClipTimin
     return ClipTiming(**{phase: max(getattr(each, phase) for each in timings) for phase in ClipTiming.model_fields})
 
 
-def _next_clip(naming: Naming, placed: list[Played]) -> str | None:
-    """The clip that has waited longest, so that none plays twice running."""
-    last_played = {each.clip: index for index, each in enumerate(placed)} if naming.clips else {}
-    return min((clip.name for clip in naming.clips), key=lambda name: last_played.get(name, -1), default=None)
+def _choose_clips(winners: list[Played]) -> list[str | None]:
+    """For each, its pinned clip, or else the one for its hand that has waited longest and is not about to play."""
+    options = [[each.clip] if each.clip else _clips_for(each) for each in winners]
+    chosen: list[str | None] = []
+    last_played: dict[str | None, int] = {}
+    for index, names in enumerate(options):
+        following = options[index + 1] if index + 1 < len(options) else []
+        beside = [*chosen[-1:], *(following if len(following) == 1 else ())]
+        chosen.append(min(names, key=lambda name: (beside.count(name), last_played.get(name, -1)), default=None))
+        last_played[chosen[-1]] = index
+    return chosen
+
+
+def _clips_for(played: Played) -> list[str]:
+    clips, hand = played.naming.clips, played.gesture.hand
+    return [clip.name for clip in clips if hand and clip.hand == hand] or [clip.name for clip in clips]
 
 
 def _place(
@@ -155,11 +180,13 @@ def _place(
     character: Character,
     position: dict[str, int],
     times: Sequence[Span],
+    earliest: float = -inf,
 ) -> Played:
     timing = _timing(naming, clip, character)
-    indices = [position[word_id] for word_id in gesture.word_ids]
     stroke_word = position[gesture.stroke_id or ""]
-    stroke = times[stroke_word].start + gesture.stroke_offset
+    indices = [stroke_word, *(position[word_id] for word_id in gesture.word_ids if word_id in position)]
+    hands = [each.hand for each in naming.clips if each.name == clip and each.hand] or naming.hands or character.hands
+    stroke = max(earliest, times[stroke_word].start + gesture.stroke_offset)
     hold = stroke + timing.stroke
     retract = min(max(hold, times[max(indices)].end), hold + _LONGEST_HOLD)
     return Played(
@@ -178,21 +205,35 @@ def _place(
         begin_at=gesture.begin,
         end_at=gesture.end,
         early=stroke - timing.prepare < times[0].start,
+        rig_hand=gesture.hand if gesture.hand in hands else None,
     )
 
 
-def _join(placed: list[Played]) -> list[Played]:
+def _keep_places(placed: list[Played]) -> Iterator[Played]:
+    """A gesture with no place of its own stays where its ideational unit was left, even if others came between."""
+    left_at: dict[str, Location | None] = {}
+    for played in placed:
+        if unit_id := played.gesture.unit_id:
+            if played.end_at is None and (place := left_at.get(unit_id)):
+                played = replace(played, begin_at=played.begin_at or place, end_at=place)
+            left_at[unit_id] = played.end_at or played.begin_at
+        yield played
+
+
+def _join(placed: Iterable[Played]) -> list[Played]:
     """Let close gestures, and those of one ideational unit, run into each other."""
-    joined = placed[:1]
-    for _, later in pairwise(placed):
-        earlier = joined.pop()
-        one_unit = earlier.gesture.unit_id is not None and earlier.gesture.unit_id == later.gesture.unit_id
-        if one_unit and later.end_at is None and later.begin_at is None:
-            later = replace(later, begin_at=earlier.end_at, end_at=earlier.end_at)
-        if one_unit or later.prepare < earlier.end:
+    joined: list[Played] = []
+    for later in placed:
+        if joined and (_one_unit(earlier := joined[-1], later) or later.prepare < earlier.end):
             # Real speech can be quicker than planned. Then the stroke and the next preparation share the time.
             handover = max(later.prepare, min(earlier.hold, (earlier.stroke + later.stroke) / 2))
-            earlier = replace(earlier, hold=min(earlier.hold, handover), retract=handover, end=handover, flows_on=True)
-            later = replace(later, prepare=handover)
-        joined += [earlier, later]
+            joined[-1] = replace(
+                earlier, hold=min(earlier.hold, handover), retract=handover, end=handover, flows_on=True
+            )
+            later = replace(later, prepare=handover, crowded=later.prepare < earlier.hold)
+        joined.append(later)
     return joined
+
+
+def _one_unit(one: Played, other: Played) -> bool:
+    return one.gesture.unit_id is not None and one.gesture.unit_id == other.gesture.unit_id

@@ -1,0 +1,55 @@
+"""The live pipeline, for a Python program. It imports no Qt.
+
+with open_performer(project="talk.gstudio") as performer:
+    print(performer.perform("We put it into a trust fund.").bml)
+"""
+
+from contextlib import closing
+from os import PathLike
+from pathlib import Path
+
+from gesture_studio.domain.character import Dialect
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.schedule import Dropped, Played
+from gesture_studio.selection.choice import Choice
+from gesture_studio.store.project_file import ProjectFile
+from gesture_studio.workflows.cast import Cast
+from gesture_studio.workflows.performance import Performance
+from gesture_studio.workflows.performing import Performer
+
+__all__ = ["Choice", "Dropped", "Performance", "Performer", "Played", "UserError", "open_performer"]
+
+
+def open_performer(
+    *,
+    project: str | PathLike[str] | None = None,
+    repertoire: str | PathLike[str] | None = None,
+    speaker: str | None = None,
+    character: str | None = None,
+    format: Dialect | None = None,
+    selector: Choice | None = None,
+    audio: str | PathLike[str] | None = None,
+    approved_only: bool = False,
+    deadline: float | None = None,
+) -> Performer:
+    """Get ready to perform lines. The arguments are the options of the `perform` command.
+
+    A project is read once, as it is now, and is never written. Raises `UserError` for what the caller can mend.
+    """
+    if project is not None and repertoire is not None:
+        raise UserError("Give either --project or --repertoire, not both.")
+    if project is None:
+        cast = Cast.of_repertoire(None if repertoire is None else Path(repertoire))
+    else:
+        with closing(ProjectFile(Path(project))) as file:
+            cast = Cast.of_project(file.snapshot())
+    return Performer(
+        cast,
+        selector,
+        speaker=speaker,
+        character=character,
+        dialect=format,
+        audio=None if audio is None else Path(audio),
+        approved_only=approved_only,
+        deadline=deadline,
+    )

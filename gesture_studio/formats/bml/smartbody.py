@@ -1,0 +1,87 @@
+"""SmartBody's dialect, its schedule for recorded speech, and its gesture map."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from lxml import etree
+
+from gesture_studio.domain.character import Character
+from gesture_studio.domain.repertoire import Intent
+from gesture_studio.domain.schedule import Schedule
+from gesture_studio.domain.timing import Viseme
+from gesture_studio.formats.bml.marks import MODES, SPEECH_ID, add_child, as_text, mark_words, stroke_point
+
+_SYMBOLS = {"&": "and", "<": "less than", ">": "greater than"}
+_SYMBOL = re.compile("[&<>]")
+_LIP_MOVEMENT = 0.02
+"""Seconds that the mouth takes to reach a shape, and to leave it."""
+
+
+def request(schedule: Schedule, ref: str) -> str:
+    act = etree.Element("act")
+    block = add_child(act, "bml")
+    speech = add_child(block, "speech", id=SPEECH_ID, ref=ref, type="application/ssml+xml")
+    mark_words(speech, "mark", "name", _words(schedule))
+    for number, played in enumerate(schedule.played, 1):
+        add_child(
+            block,
+            "gesture",
+            id=f"g{number}",
+            name=played.clip or "",
+            lexeme=played.naming.lexeme,
+            type=played.naming.type,
+            mode=MODES[played.rig_hand] if played.rig_hand else "",
+            emotion="neutral",
+            stroke_start=stroke_point(played),
+            priority=str(played.precedence),
+        )
+    return as_text(act)
+
+
+def speech_schedule(schedule: Schedule, visemes: Sequence[Viseme], origin: float) -> str:
+    """The time of every mark and mouth shape in a WAV file that starts at `origin` on the utterance's clock."""
+    block = etree.Element("bml")
+    text = add_child(add_child(block, "speech", id=SPEECH_ID), "text")
+    mark_words(text, "sync", "id", _words(schedule))
+    latest = 0.0
+    for sync, seconds in zip(text, (edge for span in schedule.words for edge in span), strict=True):
+        latest = max(latest, seconds - origin)
+        sync.set("time", f"{latest:.3f}")
+    # A request whose schedule has no <lips> fails, so speech with no known mouth shapes gets a closed mouth.
+    for name, start, end in visemes or [Viseme("_", origin, origin + latest)]:
+        movement = min(_LIP_MOVEMENT, (end - start) / 2)
+        phases = {"start": start, "ready": start + movement, "relax": end - movement, "end": end}
+        times = {phase: f"{max(0.0, seconds - origin):.3f}" for phase, seconds in phases.items()}
+        add_child(block, "lips", viseme=name, articulation="1.0", **times)
+    return as_text(block)
+
+
+def gesture_map(character: Character, intents: Iterable[Intent]) -> str:
+    """A script for SmartBody's Python that ties a character's lexemes to its clips."""
+    lines = [
+        "# -*- coding: utf-8 -*-",
+        "# A gesture map for SmartBody, written by Gesture Studio.",
+        "# Set the two names below, then run this script after your character and its clips are loaded.",
+        'CHARACTER = "YOUR_CHARACTER"',
+        'POSTURE = "YOUR_IDLE_CLIP"  # SmartBody plays only the entries for the posture that the character is in.',
+        "",
+        f"gestureMap = scene.getGestureMapManager().createGestureMap({character.name!r})",
+    ]
+    for intent in intents:
+        mapping = character.mapping(intent)
+        if mapping is None or not mapping.lexeme:
+            continue
+        entries = [("", clip.name, clip.hand) for clip in mapping.clips]
+        for prefix, clip, hand in entries or [("# ", "YOUR_CLIP", each) for each in mapping.hands or [None]]:
+            fields = ", ".join(map(repr, (clip, mapping.lexeme, mapping.type, MODES[hand or "both"], "")))
+            lines.append(f"{prefix}gestureMap.addGestureMapping({fields}, POSTURE)")
+    lines.append(f'scene.getCharacter(CHARACTER).setStringAttribute("gestureMap", {character.name!r})')
+    return "\n".join([*lines, ""])
+
+
+def _words(schedule: Schedule) -> list[str]:
+    """An escaped character in the speech crashes SmartBody, so such symbols are spelled out."""
+    return [
+        " ".join(_SYMBOL.sub(lambda symbol: f" {_SYMBOLS[symbol[0]]} ", word.spoken).split())
+        for word in schedule.utterance.words
+    ]
