@@ -119,11 +119,17 @@ def tag(project: Project, gesture_id: str, verdict: Tag, expert: str, note: str 
     wording = utterance.wording(gesture.word_ids) if utterance else ""
     proposal = gesture.proposal if gesture.as_proposed else None
     judgement_id = derived_id(expert.casefold(), gesture.id, gesture.intent_id, wording, *gesture.word_ids)
-    earlier = project.find(Judgement, judgement_id)
+    # Found by what it says, not by its id, because a merge of intents changes the one and not the other.
+    judged = expert.casefold(), gesture.intent_id, gesture.word_ids, wording
+    own = (
+        j for j in project.judgements(gesture) if (j.expert.casefold(), j.intent_id, j.word_ids, j.wording) == judged
+    )
+    earlier = next(own, None)
+    proposal_id = proposal.id if proposal and proposal.wording == wording else None
     judgement = Judgement(
-        id=judgement_id,
+        id=earlier.id if earlier else judgement_id,
         gesture_id=gesture.id,
-        proposal_id=proposal.id if proposal and proposal.wording == wording else None,
+        proposal_id=proposal_id or (earlier.proposal_id if earlier else None),
         expert=expert,
         tag=verdict,
         note=(earlier.note if earlier else "") if note is None else note,

@@ -108,7 +108,7 @@ def reworded(old: Sequence[Word], new: Sequence[Word]) -> tuple[Word, ...]:
             if before is None or index is None:
                 break
             after = new[index]
-            alike = SequenceMatcher(None, bare(before.text), bare(after.text)).ratio() >= 0.5
+            alike = SequenceMatcher(None, bare(before.text), bare(after.text)).ratio() >= 0.6
             if alike or len(olds) == len(news) == 1:
                 placeholder = after.placeholder or (before.placeholder and "{" in after.text)
                 words[index] = before.edited(text=after.text, placeholder=placeholder)

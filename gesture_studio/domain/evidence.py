@@ -1,0 +1,128 @@
+"""How each intent has been used, and which labels have been used that are no intent yet."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gesture_studio.domain.gesture import Gesture, Origin, Status
+from gesture_studio.domain.project import Match, Project
+from gesture_studio.domain.repertoire import Intent
+from gesture_studio.domain.transcript import Utterance
+
+_CONFUSED_TIMES = 3
+_CONFUSED_SHARE = 0.15
+
+
+class Use(NamedTuple):
+    """As much of a gesture as the counts need."""
+
+    speaker_id: str
+    intent_id: str | None
+    label: str
+    origin: Origin
+    status: Status | None
+    proposed_id: str | None
+    teaches: bool
+    """Whether a selector is given it as an example."""
+
+
+@dataclass
+class Tally:
+    """One speaker's use of one intent. `accepted`, `rejected` and `relabelled` divide up those suggested."""
+
+    uses: int = 0
+    examples: int = 0
+    observed: int = 0
+    drawn: int = 0
+    suggested: int = 0
+    accepted: int = 0
+    rejected: int = 0
+    relabelled: Counter[str] = field(default_factory=Counter)
+    """By the id of the intent that reviewers chose instead."""
+
+    @property
+    def reviewed(self) -> int:
+        return self.accepted + self.rejected + self.relabelled.total()
+
+
+class Evidence:
+    """Counts over every gesture outside archived lines. It reads the project once, then only what changes."""
+
+    def __init__(self, project: Project) -> None:
+        self._uses = dict(_uses(project))
+        self._counts = Counter(self._uses.values())
+
+    def update(self, project: Project, gesture_ids: Collection[str], utterance_ids: Collection[str]) -> None:
+        stale = {*gesture_ids, *project.ids(Gesture, utterance_id=utterance_ids)}
+        self._counts.subtract(self._uses.pop(each) for each in stale & self._uses.keys())
+        fresh = dict(_uses(project, id=stale))
+        self._uses.update(fresh)
+        self._counts.update(fresh.values())
+
+    def tallies(self, project: Project, speaker_id: str) -> defaultdict[str, Tally]:
+        """By intent id. What was proposed under an intent that has since been merged counts for its heir."""
+        heirs = {each.id: each.merged_into for each in project.where(Intent) if each.merged_into}
+        tallies = defaultdict[str, Tally](Tally)
+        for use, times in self._of(speaker_id):
+            if use.intent_id is None:
+                continue
+            now = tallies[use.intent_id]
+            now.uses += times
+            now.examples += times * use.teaches
+            now.observed += times * (use.origin == "observed")
+            now.drawn += times * (use.origin == "drawn")
+            if use.origin == "suggested":
+                proposed_id = heirs.get(use.proposed_id or "") or use.proposed_id or use.intent_id
+                proposed = tallies[proposed_id]
+                proposed.suggested += times
+                if proposed_id != use.intent_id:
+                    proposed.relabelled[use.intent_id] += times
+                else:
+                    proposed.accepted += times * (use.status == "accepted")
+                    proposed.rejected += times * (use.status == "rejected")
+        return tallies
+
+    def loose_labels(self, speaker_id: str) -> Counter[tuple[str, Origin]]:
+        """The labels outside the repertoire, with where they came from. Rejected suggestions do not count."""
+        labels = Counter[tuple[str, Origin]]()
+        for use, times in self._of(speaker_id):
+            if use.intent_id is None and use.label.strip() and use.status != "rejected":
+                labels[use.label, use.origin] += times
+        return labels
+
+    def gesture_ids(self, speaker_id: str, intent_id: str | None, labels: Collection[str] = ("",)) -> list[str]:
+        """A speaker's gestures of one intent or, with no intent, those that bear one of some labels."""
+        return [
+            gesture_id
+            for gesture_id, use in self._uses.items()
+            if use.intent_id == intent_id and use.speaker_id == speaker_id and (intent_id or use.label in labels)
+        ]
+
+    def _of(self, speaker_id: str) -> Iterator[tuple[Use, int]]:
+        return ((use, times) for use, times in self._counts.items() if times and use.speaker_id == speaker_id)
+
+
+def confusions(tallies: dict[str, Tally]) -> dict[str, str]:
+    """For each intent that reviewers often exchange with another, in either direction, the id of the other."""
+    swaps = Counter[frozenset[str]]()
+    for intent_id, tally in tallies.items():
+        swaps.update({frozenset((intent_id, other)): times for other, times in tally.relabelled.items()})
+    confused: dict[str, str] = {}
+    for (first, second), times in swaps.most_common():
+        reviewed = min(tallies[a].reviewed for a, b in ((first, second), (second, first)) if tallies[a].relabelled[b])
+        if times >= max(_CONFUSED_TIMES, _CONFUSED_SHARE * reviewed):
+            confused = {first: second, second: first} | confused
+    return confused
+
+
+def _uses(project: Project, **which: Match) -> Iterator[tuple[str, Use]]:
+    fields = "speaker_id", "intent_id", "label", "origin", "status", "proposal.intent_id"
+    rows = project.values(Gesture, "id", "utterance_id", "in_bulk", *fields, **which)
+    lines = project.values(Utterance, "id", "archived", "split", id={row[1] for row in rows if row[1]})
+    archived = {each for each, cut, _ in lines if cut}
+    training = {each for each, _, split in lines if split == "train"}
+    for gesture_id, utterance_id, in_bulk, speaker_id, intent_id, label, origin, status, proposed_id in rows:
+        if utterance_id not in archived:
+            teaches = utterance_id in training and not in_bulk and status in (None, "accepted")
+            yield gesture_id, Use(speaker_id, intent_id, label, origin, status, proposed_id, teaches)

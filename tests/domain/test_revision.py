@@ -1,0 +1,185 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gesture_studio.domain.edits import review, text
+from gesture_studio.domain.edits.revision import compare, revise
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.gesture import Gesture, Judgement
+from gesture_studio.domain.repertoire import Speaker
+from gesture_studio.domain.transcript import Caption, Media, Utterance
+from tests.builders import LINES, make_project, put, suggest, utterance_of
+
+
+def script(opened, lines):
+    """Each line is text, or an ID and text."""
+    speaker = opened.project.where(Speaker)[0]
+    rows = [(None, line) if isinstance(line, str) else line for line in lines]
+    return [utterance_of(line, line_id=line_id, speaker_id=speaker.id) for line_id, line in rows]
+
+
+def take(opened, lines):
+    new = lines if isinstance(lines[0], Utterance) else script(opened, lines)
+    transcript_id = opened.project.transcripts()[0].id
+    comparison = compare(opened.project, transcript_id, new)
+    opened.apply(lambda project: revise(project, transcript_id, new))
+    assert [line.text for line in opened.project.utterances()] == [line.text for line in new]
+    return comparison
+
+
+def accepted(opened, line, first, last, intent_id="container"):
+    gesture = suggest(opened, line, first, last, intent_id)
+    opened.apply(lambda project: review.decide(project, [gesture.id], "accepted"))
+    return gesture.id
+
+
+def wording(opened, gesture_id):
+    gesture = opened.project.get(Gesture, gesture_id)
+    return opened.project.get(Utterance, gesture.utterance_id).wording(gesture.word_ids)
+
+
+def with_ids(opened):
+    opened.apply(put(*(line.edited(line_id=f"L{n}") for n, line in enumerate(opened.project.utterances()))))
+
+
+def test_the_same_script_changes_nothing(opened):
+    accepted(opened, 1, 9, 12)
+    transcript_id = opened.project.transcripts()[0].id
+    assert revise(opened.project, transcript_id, script(opened, LINES)).steps == ()
+
+
+def test_a_changed_line_keeps_its_decisions_and_returns_to_the_queue(opened):
+    gesture_id = accepted(opened, 1, 9, 12)
+    comparison = take(opened, [LINES[0], "Workers come together and put plenty into a trust fund.", LINES[2]])
+    assert comparison.headline == "2 unchanged, 1 changed, 0 new, 0 cut"
+    assert wording(opened, gesture_id) == "into a trust fund."
+    assert opened.project.get(Gesture, gesture_id).status == "accepted"
+    assert opened.project.utterances()[1].review == "changed"
+
+
+def test_a_moved_line_stays_approved_and_is_the_only_row_written(opened):
+    accepted(opened, 2, 3, 4, "progress")
+    comparison = take(opened, [LINES[2], LINES[0], LINES[1]])
+    assert [each.remarks for each in comparison.differences] == [["moved"], [], []]
+    assert opened.project.utterances()[0].review == "approved"
+    assert len(opened.undoable[-1].steps) == 1
+
+
+def test_a_line_that_is_both_moved_and_reworded_is_found(opened):
+    gesture_id = accepted(opened, 1, 9, 12)
+    take(opened, [LINES[0], LINES[2], "Hello.", LINES[1].replace("a little", "a lot")])
+    assert wording(opened, gesture_id) == "into a trust fund."
+    assert opened.project.get(Gesture, gesture_id).utterance_id == opened.project.utterance_ids()[3]
+
+
+def test_an_unrelated_line_in_the_same_place_is_new(opened):
+    comparison = take(opened, [LINES[0], "Lunch is served at noon.", LINES[2]])
+    assert [each.state for each in comparison.differences] == ["unchanged", "cut", "new", "unchanged"]
+
+
+def test_a_cut_line_is_archived_and_comes_back_with_its_work(opened):
+    gesture_id = accepted(opened, 1, 9, 12)
+    opened.apply(lambda project: review.tag(project, gesture_id, "appropriate", "A"))
+    line = opened.project.utterances()[1]
+    take(opened, [LINES[0], LINES[2]])
+    assert opened.project.get(Utterance, line.id).archived
+    assert take(opened, [LINES[0], LINES[2]]).count("cut") == 0
+    comparison = take(opened, LINES)
+    assert comparison.differences[1].remarks == ["restored"]
+    assert opened.project.utterances()[1] == line
+    assert len(opened.project.where(Judgement, gesture_id=gesture_id)) == 1
+
+
+def test_a_repeated_line_is_told_by_its_neighbours(tmp_path):
+    with make_project(tmp_path / "p.gstudio", ["Is it you?", "Yes.", "Are you ready?", "Yes.", "Go."]) as opened:
+        second = opened.project.utterance_ids()[3]
+        take(opened, ["Is it you?", "Are you ready?", "Yes.", "Go."])
+        assert opened.project.utterance_ids()[2] == second
+
+
+def test_ids_outrank_text(opened):
+    with_ids(opened)
+    gesture_id = accepted(opened, 0, 1, 2, "regress")
+    comparison = take(opened, [("L0", "Something else entirely."), ("L1", LINES[1]), ("L9", LINES[2])])
+    assert comparison.headline == "1 unchanged, 1 changed, 1 new, 1 cut"
+    assert comparison.differences[0].detached == 1
+    assert opened.project.get(Gesture, gesture_id).word_ids == ()
+
+
+def test_lines_gain_ids_by_their_text(opened):
+    before = opened.project.utterance_ids()
+    take(opened, [(f"L{n}", line) for n, line in enumerate(LINES)])
+    assert [(line.id, line.line_id) for line in opened.project.utterances()] == [
+        (each, f"L{n}") for n, each in enumerate(before)
+    ]
+
+
+def test_gestures_follow_a_sentence_that_the_writer_splits_and_joins(opened):
+    first, second = accepted(opened, 1, 3, 4, "collect"), accepted(opened, 1, 9, 12)
+    halves = ["Workers and employers come together.", "They put a little into a trust fund."]
+    assert take(opened, [LINES[0], *halves, LINES[2]]).differences[1].remarks == ["split"]
+    assert (wording(opened, first), wording(opened, second)) == ("come together.", "into a trust fund.")
+    assert take(opened, LINES).differences[1].remarks == ["joined"]
+    assert (wording(opened, first), wording(opened, second)) == ("come together", "into a trust fund.")
+
+
+def test_a_line_that_the_reviewer_split_loses_nothing_to_a_revision(opened):
+    with_ids(opened)
+    gesture_id = accepted(opened, 1, 9, 12)
+    line = opened.project.utterances()[1]
+    opened.apply(lambda project: text.split(project, line.id, line.word_ids[5], "tail"))
+    take(opened, [(f"L{n}", each) for n, each in enumerate(LINES)])
+    assert opened.project.get(Gesture, gesture_id).utterance_id == line.id
+
+
+def test_a_line_given_to_another_speaker_takes_its_gestures_along(opened):
+    gesture_id = accepted(opened, 1, 9, 12)
+    opened.apply(put(Speaker(id="ann", name="Ann")))
+    new = script(opened, LINES)
+    new[1] = new[1].edited(speaker_id="ann")
+    assert take(opened, new).differences[1].remarks == ["another speaker"]
+    assert opened.project.get(Gesture, gesture_id).speaker_id == "ann"
+    assert opened.project.utterances()[1].review == "changed"
+
+
+def test_a_revision_brings_its_own_caption_times(opened):
+    old = opened.project.utterances()[0]
+    new = script(opened, LINES)
+    new[0] = new[0].edited(captions=[Caption(start=4, end=6, word_ids=new[0].word_ids)])
+    take(opened, new)
+    assert opened.project.utterances()[0].captions == (Caption(start=4, end=6, word_ids=old.word_ids),)
+
+
+def test_a_recording_of_the_old_wording_is_flagged(opened):
+    opened.apply(put(opened.project.utterances()[0].edited(recording=Media(path="a.wav"))))
+    take(opened, [LINES[0].replace("twenty", "thirty"), *LINES[1:]])
+    line = opened.project.utterances()[0]
+    assert line.recording.path == "a.wav"
+    assert "revised" in line.misfit
+
+
+def test_an_empty_revision_is_refused(opened):
+    with pytest.raises(UserError, match="no lines"):
+        compare(opened.project, opened.project.transcripts()[0].id, [])
+
+
+SENTENCES = st.lists(st.sampled_from(["we", "go", "up", "fund", "trust", "now"]), min_size=1, max_size=6).map(" ".join)
+SCRIPTS = st.lists(SENTENCES, min_size=1, max_size=7)
+
+
+@given(SCRIPTS, SCRIPTS, SCRIPTS)
+def test_any_revision_keeps_every_gesture_and_is_one_undo(tmp_path_factory, first, second, third):
+    with make_project(tmp_path_factory.mktemp("p") / "p.gstudio", first) as opened:
+        project = opened.project
+        gesture_ids = [accepted(opened, line, 0, 1) for line in range(len(first))]
+        take(opened, second)
+        before, depth = (project.where(Utterance), project.where(Gesture)), len(opened.undoable)
+        take(opened, third)
+        word_ids = [word_id for line in project.where(Utterance) for word_id in line.word_ids]
+        assert len(word_ids) == len(set(word_ids))
+        for gesture in (project.get(Gesture, each) for each in gesture_ids):
+            assert gesture.status == "accepted"
+            assert set(gesture.word_ids) <= set(project.get(Utterance, gesture.utterance_id).word_ids)
+        if len(opened.undoable) > depth:
+            opened.undo()
+        assert (project.where(Utterance), project.where(Gesture)) == before
