@@ -1,0 +1,38 @@
+"""PocketSphinx, set up as alignment and recognition both use it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pocketsphinx
+from numpy.typing import NDArray
+
+RATE = 16_000
+"""The sample rate of the acoustic model."""
+_FRAME = 0.01
+
+
+class Segment(NamedTuple):
+    name: str
+    start: float
+    end: float
+
+
+def new_decoder(**options: object) -> Any:
+    """Scoring every other frame with two Gaussians doubles the speed, and moves no word's start that we can measure."""
+    common = {"samprate": RATE, "lm": None, "dict": None, "bestpath": False, "ds": 2, "topn": 2, "loglevel": "FATAL"}
+    return pocketsphinx.Decoder(**common | options)
+
+
+def decode(decoder: Any, samples: NDArray[np.int16]) -> list[Segment]:
+    """The words on the best path, without silences and noises."""
+    if len(samples) < 10 * _FRAME * RATE:
+        return []
+    # The model has never heard the perfect silence of a synthesizer or a noise gate.
+    hiss = np.random.default_rng(0).integers(-2, 3, len(samples), np.int16)
+    decoder.start_utt()
+    decoder.process_raw((samples.clip(-32_000, 32_000) + hiss).tobytes(), full_utt=True)
+    decoder.end_utt()
+    found = (each for each in decoder.seg() or () if each.word[0] not in "<[(")
+    return [
+        Segment(each.word.partition("(")[0], each.start_frame * _FRAME, (each.end_frame + 1) * _FRAME) for each in found
+    ]

@@ -1,0 +1,98 @@
+"""Text to sound, with the system's voices or Piper's. Call these in a child process: the engines can hang."""
+
+import sys
+import tempfile
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from threading import Event
+from typing import Any, NamedTuple
+
+import soundfile
+
+from gesture_studio.domain.errors import UserError
+from gesture_studio.speech import piper
+from gesture_studio.speech.reading import for_voice
+from gesture_studio.speech.voice import Spoken, Voice
+
+_TRIES = 3
+_ADVICE = {
+    "darwin": "Add one in System Settings, under Accessibility, Spoken Content.",
+    "win32": "Add one in Settings, under Time & language, Speech.",
+}
+NO_VOICE = "No voice is installed. " + _ADVICE.get(sys.platform, "Install one with: sudo apt install espeak-ng")
+
+
+class _System(NamedTuple):
+    engine: Any
+    voices: dict[str, Voice]
+    default: Voice
+
+
+def installed_voices() -> list[Voice]:
+    try:
+        return [*piper.voices(), *_system().voices.values()]
+    except UserError:
+        if voices := piper.voices():
+            return voices
+        raise
+
+
+def synthesize(words: Sequence[str], voice_id: str | None, speech_rate: int) -> Spoken:
+    if voice_id and voice_id.startswith(piper.PREFIX):
+        voice = piper.voice_named(voice_id)
+        return piper.synthesize(_text(words, voice), voice, speech_rate)
+    engine, voices, default = _system()
+    if voice_id and voice_id not in voices:
+        raise UserError(f"The voice “{voice_id}” is not installed on this computer. Choose another for this speaker.")
+    voice = voices[voice_id] if voice_id else default
+    for _ in range(_TRIES):
+        if spoken := _save(engine, _text(words, voice), voice, speech_rate):
+            return spoken
+    raise UserError(f"The voice “{voice.name}” made no sound for this line. Choose another for this speaker.")
+
+
+def _text(words: Sequence[str], voice: Voice) -> str:
+    return " ".join(for_voice(word, voice.english) for word in words)
+
+
+@cache
+def _system() -> _System:
+    try:
+        import pyttsx3
+
+        engine = pyttsx3.init()
+        listed = engine.getProperty("voices")
+    except Exception as error:  # Each system's driver fails in its own way.
+        raise UserError(NO_VOICE) from error
+    voices = {each.id: Voice(each.id, each.name, str(next(iter(each.languages), ""))) for each in listed}
+    if not voices:
+        raise UserError(NO_VOICE)
+    own = voices.get(engine.getProperty("voice"))
+    english = sorted((v for v in voices.values() if v.english), key=lambda v: (v.language != "en-us", v != own))
+    return _System(engine, voices, english[0] if english else own or next(iter(voices.values())))
+
+
+def _save(engine: Any, text: str, voice: Voice, speech_rate: int) -> Spoken | None:
+    """One try. The engine now and then stops short or leaves a bad file."""
+    finished, outcome = Event(), []
+
+    def on_finish(completed: bool, **_: object) -> None:
+        outcome.append(completed)
+        finished.set()
+
+    token = engine.connect("finished-utterance", on_finish)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "line.wav")
+        engine.setProperty("voice", voice.id)
+        engine.setProperty("rate", speech_rate)
+        engine.save_to_file(text, str(path))
+        engine.runAndWait()
+        if sys.platform != "win32":  # There the file is written before the call returns.
+            finished.wait()
+        engine.disconnect(token)
+        try:
+            samples, rate = soundfile.read(path, dtype="int16", always_2d=True)
+        except soundfile.SoundFileError:
+            return None
+    return Spoken(samples[:, 0].copy(), rate, voice.english) if all(outcome) and len(samples) else None

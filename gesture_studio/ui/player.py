@@ -1,0 +1,271 @@
+"""The one playhead, and the sound that it follows."""
+
+import importlib
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from math import inf
+from threading import Thread
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from gesture_studio.domain.repertoire import Speaker
+from gesture_studio.domain.timing import Viseme
+from gesture_studio.domain.transcript import Span, Transcript, Utterance
+from gesture_studio.store.project_file import Update
+from gesture_studio.workflows.lines import Line, line_of
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from gesture_studio.media.playback import Playback
+    from gesture_studio.ui.session import Session
+    from gesture_studio.workflows.listening import Heard, Listener
+
+_FRAME_MS = 16
+_WARM_UP_MS = 200
+"""The libraries for sound are loaded this long after the window first asks, so that they do not slow its start."""
+
+
+class _Request(NamedTuple):
+    utterance_id: str | None
+    span: Span | None
+    onward: bool
+
+
+class Player(QObject):
+    moved = Signal()
+    changed = Signal()
+    """`playing`, `looping`, `speed` or `silence` has changed."""
+    heard = Signal(str)
+    """There are new times or a new waveform for the utterance or transcript with this id."""
+
+    def __init__(self, session: "Session") -> None:
+        super().__init__(session)
+        self.utterance_id: str | None = None
+        self.seconds = 0.0
+        """On that utterance's clock."""
+        self.silence = ""
+        """Why there is no sound."""
+        self._session = session
+        self._looping = False
+        self._speed = 1.0
+        self._listening: Listener | None = None
+        self._asked_early: dict[str, None] = {}
+        self._playback: Playback | None = None
+        self._request = _Request(None, None, False)
+        self._line: Line | None = None
+        """What is playing, unless a transcript's recording is."""
+        self._starts: dict[str, list[tuple[float, str]]] = {}
+        self._ticks = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._ticks.timeout.connect(self._tick)
+        self._warm_up = QTimer(self, interval=_WARM_UP_MS, singleShot=True)
+        self._warm_up.timeout.connect(lambda: Thread(target=self._load, daemon=True).start())
+        self._warm_up.start()
+        session.changed.connect(self._updated)
+
+    @property
+    def playing(self) -> bool:
+        return self._playback is not None
+
+    @property
+    def looping(self) -> bool:
+        return self._looping
+
+    @looping.setter
+    def looping(self, looping: bool) -> None:
+        self._looping = looping
+        self.changed.emit()
+
+    @property
+    def speed(self) -> float:
+        """1, 0.5 or 0.25."""
+        return self._speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        self._speed = speed
+        if self.playing:
+            self._begin(self.utterance_id, self.seconds)
+        self.changed.emit()
+
+    @property
+    def transcript(self) -> Transcript | None:
+        """The one that the playhead is in."""
+        utterance = self._session.project.find(Utterance, self.utterance_id)
+        return (
+            self._session.project.find(Transcript, utterance.transcript_id) if utterance else self._session.transcript
+        )
+
+    @property
+    def listener(self) -> "Listener":
+        if self._listening is None:
+            from gesture_studio.workflows.listening import Listener
+
+            post = self._session.post
+            self._listening = Listener(self._session.opened.path, lambda each: post(lambda: self.heard.emit(each)))
+        return self._listening
+
+    def play(self, utterance_id: str | None, span: Span | None = None, *, onward: bool = False) -> None:
+        """Play an utterance or a span of its clock. `onward` goes on from there to the end of the transcript."""
+        self._request = _Request(utterance_id, span, onward)
+        self._begin(utterance_id, span.start if span else None)
+
+    def stop(self) -> None:
+        if self._playback:
+            self._playback.stop()
+            self._playback = None
+            self._ticks.stop()
+            self.changed.emit()
+
+    def seek(self, utterance_id: str | None, seconds: float) -> None:
+        """Move the playhead. If sound is playing onward it goes on from there, and otherwise it stops."""
+        if self.playing and self._request.onward:
+            self._begin(utterance_id, seconds)
+        else:
+            self.stop()
+            self._move(utterance_id, seconds)
+
+    def prepare(self, utterance_ids: Iterable[str]) -> None:
+        """Synthesize and time some utterances in the background, the first first."""
+        for utterance in reversed([self._session.project.find(Utterance, each) for each in utterance_ids]):
+            if utterance:
+                self._heard(utterance)
+
+    def times(self, utterance: Utterance) -> Sequence[Span] | None:
+        """The times of its words as they are spoken, once known. None for a line that has its place on a timeline."""
+        heard = self._heard(utterance, ask=False)
+        return heard.times if heard else None
+
+    def visemes(self, utterance: Utterance) -> Sequence[Viseme]:
+        heard = self._heard(utterance)
+        return heard.visemes if heard else ()
+
+    def peaks(self, utterance: Utterance, start: float, end: float, count: int) -> "NDArray[np.float32] | None":
+        heard = self._heard(utterance)
+        return heard.peaks(start, end, count) if heard else None
+
+    def recording_peaks(
+        self, transcript: Transcript, start: float, end: float, count: int
+    ) -> "NDArray[np.float32] | None":
+        if self._listening is None:
+            self._asked_early[transcript.id] = None
+            return None
+        return self._listening.recording_peaks(transcript, start, end, count)
+
+    def close(self) -> None:
+        self._warm_up.stop()
+        self._ticks.stop()
+        if self._listening:
+            self._listening.close()
+        if self._playback:
+            # PortAudio must not be shut down under a thread that is writing to it.
+            self._playback.stop(wait=1)
+            self._playback = None
+
+    def _load(self) -> None:
+        importlib.import_module("gesture_studio.workflows.listening")
+        self._session.post(self._catch_up)
+
+    def _catch_up(self) -> None:
+        listener, project = self.listener, self._session.project
+        self.prepare(self._asked_early)
+        for transcript in filter(None, (project.find(Transcript, each) for each in self._asked_early)):
+            listener.recording_peaks(transcript, 0, 1, 1)
+
+    def _heard(self, utterance: Utterance, *, ask: bool = True) -> "Heard | None":
+        if self._listening is None:
+            if ask:
+                self._asked_early[utterance.id] = None
+            return None
+        return self._listening.heard(line_of(self._session.project, utterance), ask=ask)
+
+    def _begin(self, utterance_id: str | None, start: float | None) -> None:
+        """Play the request from a time, or from the start of the utterance."""
+        _, span, onward = self._request
+        project, was_playing = self._session.project, self.playing
+        utterance = project.find(Utterance, utterance_id)
+        line = line_of(project, utterance) if utterance else None
+        transcript = line.transcript if line else self._session.transcript
+        if self._playback:
+            self._playback.stop()
+        if transcript and transcript.media and (line is None or line.on_recording):
+            whole = line.extent if line else Span(self.seconds, inf)
+            end = (transcript.media.duration or inf) if onward or not (span or line) else (span or whole).end
+            start, self._line = whole.start if start is None else start, None
+            self._playback = self.listener.play_recording(transcript.media, Span(start, end), self._speed)
+        elif line:
+            start, self._line = line.origin if start is None else start, line
+            # The hands come to rest after the last word.
+            rest = max((each.end for each in self._session.schedule(line.utterance).played), default=start)
+            stops = span is not None and not onward
+            end = span.end if span and stops else start if onward else max(start, rest)
+            self._playback = self.listener.play_line(line, Span(start, end), self._speed, whole=not stops)
+            if onward:
+                self.prepare([*self._following()[:2], line.utterance.id][::-1])
+        else:
+            return self.stop()
+        self._ticks.start()
+        if not was_playing:
+            self.changed.emit()
+        return self._move(utterance_id, start)
+
+    def _tick(self) -> None:
+        if (playback := self._playback) is None:
+            return
+        finished, seconds = playback.finished, playback.seconds
+        if seconds is not None:
+            if playback.silence != self.silence:
+                self.silence = playback.silence
+                self.changed.emit()
+            self._move(self.utterance_id, self.listener.on_clock(self._line, seconds) if self._line else seconds)
+        if not finished or playback is not self._playback:
+            return
+        if self._request.onward and (following := self._following()):
+            self._begin(following[0], None)
+        elif self._looping and seconds is not None:
+            self.play(self._request.utterance_id, self._request.span, onward=self._request.onward)
+        else:
+            self.stop()
+
+    def _move(self, utterance_id: str | None, seconds: float) -> None:
+        self.utterance_id, self.seconds = utterance_id, seconds
+        transcript, utterance = self.transcript, self._session.project.find(Utterance, utterance_id)
+        on_recording = utterance is None or line_of(self._session.project, utterance).on_recording
+        if transcript and transcript.media and on_recording and not (self.playing and self._line):
+            # One utterance is being played to its end, which may touch the start of the next.
+            if not (utterance and utterance.start is not None and utterance.start <= seconds <= (utterance.end or 0)):
+                starts = self._starts_in(transcript.id)
+                index = bisect_right(starts, (seconds, "\uffff")) - 1
+                self.utterance_id = starts[max(0, index)][1] if starts else None
+        self.moved.emit()
+
+    def _starts_in(self, transcript_id: str) -> list[tuple[float, str]]:
+        if transcript_id not in self._starts:
+            rows = self._session.project.values(Utterance, "start", "id", transcript_id=transcript_id, archived=False)
+            self._starts[transcript_id] = sorted((start, each) for start, each in rows if start is not None)
+        return self._starts[transcript_id]
+
+    def _following(self) -> list[str]:
+        """The utterances after the line that is playing."""
+        if self._line is None:
+            return []
+        order = self._session.project.utterance_ids(self._line.transcript.id)
+        return order[order.index(self._line.utterance.id) + 1 :] if self._line.utterance.id in order else []
+
+    def _updated(self, update: Update) -> None:
+        project = self._session.project
+        if self._starts and update.touches(Utterance):
+            # A decision changes its utterance too, and must not cost a new index.
+            own = project.find(Utterance, next(iter(update.utterance_ids), None))
+            starts = self._starts.get(own.transcript_id, ()) if own else ()
+            if len(update.utterance_ids) != 1 or not own or (own.start, own.id) not in starts:
+                self._starts.clear()
+        if self.utterance_id and update.touches(Utterance, Transcript, Speaker):
+            utterance = project.find(Utterance, self.utterance_id)
+            if utterance is None:
+                self.stop()
+                self._move(None, 0.0)
+            elif self.playing and self._line and line_of(project, utterance).key != self._line.key:
+                self.stop()
