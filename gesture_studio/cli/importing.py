@@ -1,5 +1,55 @@
 """`import`."""
 
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
 import typer
 
+from gesture_studio.cli.terminal import ProjectPath, notice, progress_bar
+from gesture_studio.domain.errors import UserError
+
 commands = typer.Typer()
+
+
+def _option(metavar: str, help_text: str) -> Any:
+    return typer.Option(metavar=metavar, help=help_text)
+
+
+@commands.command("import")
+def import_command(
+    path: ProjectPath,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A script, captions, a sheet or an annotation file.")],
+    words_tier: Annotated[list[str] | None, _option("NAME", "A tier or column of speech. May repeat.")] = None,
+    gesture_tier: Annotated[list[str] | None, _option("NAME", "A tier or column of gestures. May repeat.")] = None,
+    id_column: Annotated[str | None, _option("NAME", "The column of line IDs.")] = None,
+    role: Annotated[
+        list[str] | None, _option("NAME=ROLE", "What a tier or column holds, such as Who=speaker. May repeat.")
+    ] = None,
+    sheet: Annotated[str | None, _option("NAME", "The sheet of a workbook.")] = None,
+    time_unit: Annotated[Literal["s", "ms"] | None, typer.Option(help="The unit of times that state none.")] = None,
+    encoding: Annotated[str | None, _option("NAME", "The file's encoding, such as shift-jis.")] = None,
+    speaker: Annotated[str, _option("NAME", "Who speaks where the file names no one.")] = "",
+    name: Annotated[str, _option("TEXT", "The new transcript's name. The default is the file's.")] = "",
+    media: Annotated[Path | None, _option("FILE|FOLDER", "A recording, or a folder with one for each line ID.")] = None,
+    into: Annotated[str | None, _option("TRANSCRIPT", "Add the file's gestures to this transcript.")] = None,
+    update: Annotated[str | None, _option("TRANSCRIPT", "Take the file as a revision of this transcript.")] = None,
+    again: Annotated[bool, typer.Option("--again", help="Import it even though the project already has it.")] = False,
+) -> None:
+    """Add a transcript, and create the project if it is missing."""
+    from gesture_studio.formats.transcripts.content import Hints, Role
+    from gesture_studio.workflows.importing import ImportOptions, import_file
+
+    roles: dict[str, Any] = {}
+    for given in role or ():
+        track, _, meant = given.rpartition("=")
+        if not track or meant not in get_args(Role):
+            raise UserError(f"--role {given} is not NAME=ROLE, with one of the roles {', '.join(get_args(Role))}.")
+        roles[track] = meant
+    hints = Hints(
+        words_tier or (), gesture_tier or (), id_column, roles, encoding=encoding, time_unit=time_unit, sheet=sheet
+    )
+    with progress_bar("Importing") as progress:
+        imported = import_file(path, file, ImportOptions(hints, name, speaker, into, update, media, again), progress)
+    print("\n".join(imported.report))
+    for note in imported.notes:
+        notice(note)

@@ -1,0 +1,100 @@
+"""Giving a draft its place in a project."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+
+from gesture_studio.domain.change import Change
+from gesture_studio.domain.draft import Draft
+from gesture_studio.domain.edits.imported_gestures import observed_records, restored_records
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.project import Project
+from gesture_studio.domain.repertoire import Speaker, label_key
+from gesture_studio.domain.transcript import Source, Transcript, Utterance
+from gesture_studio.domain.words import bare
+
+
+class Cast:
+    """The speakers that a draft's names stand for. A new one gets the repertoire of the project's first speaker."""
+
+    def __init__(self, project: Project, founder: Speaker, unnamed: str = "") -> None:
+        """`founder` stands in for the first speaker of a project that has none. `unnamed` speaks unlabelled lines."""
+        speakers = project.where(Speaker)
+        self._first = next(iter(speakers), founder)
+        self._unnamed = unnamed or self._first.name
+        self._by_key = {label_key(speaker.name): speaker for speaker in reversed(speakers)}
+        self.added: list[Speaker] = []
+
+    def has(self, name: str) -> bool:
+        return label_key(name) in self._by_key
+
+    def speaker(self, name: str) -> Speaker:
+        name = name or self._unnamed
+        if not self.has(name):
+            role = self._first.role if name == self._first.name else ""
+            self.added.append(Speaker(name=name, role=role, intent_ids=self._first.intent_ids))
+            self._by_key[label_key(name)] = self.added[-1]
+        return self._by_key[label_key(name)]
+
+    def lines(self, draft: Draft, transcript_id: str) -> list[Utterance]:
+        return [
+            each.model_copy(update={"transcript_id": transcript_id, "speaker_id": self.speaker(each.speaker_id).id})
+            for each in draft.utterances
+        ]
+
+
+def add_transcript(project: Project, transcript: Transcript, draft: Draft, cast: Cast) -> Change:
+    """Add a draft as the last transcript. If its name is taken, it gets a number."""
+    others = project.transcripts()
+    taken = {label_key(each.name) for each in others}
+    names = (transcript.name if number == 1 else f"{transcript.name} {number}" for number in count(1))
+    transcript = transcript.edited(
+        name=next(name for name in names if label_key(name) not in taken),
+        order=others[-1].order + 1 if others else 0,
+        timed=draft.timed,
+    )
+    utterances = cast.lines(draft, transcript.id)
+    if draft.complete:
+        records = restored_records(project, transcript.id, utterances, draft, cast.speaker)
+    else:
+        records, _ = observed_records(project, transcript.id, utterances, draft.gestures, cast.speaker)
+    return Change.of("Import", project, [*cast.added, transcript, *utterances, *records])
+
+
+def add_gestures(project: Project, transcript_id: str, draft: Draft, cast: Cast, source: Source) -> Change:
+    """Give a transcript a file's observed gestures. Those of an earlier version of the file are updated."""
+    transcript = project.get(Transcript, transcript_id)
+    utterances = project.utterances(transcript_id)
+    if utterances and all(each.start is None or not transcript.timed for each in utterances):
+        raise UserError(f"“{transcript.name}” has no times to place gestures by. Attach its recording and align it.")
+    gestures = [each for each in draft.gestures if each.observation]
+    names, talking = {each.speaker_id for each in gestures}, {each.speaker_id for each in utterances}
+    if len(names) == len(talking) == 1 and not cast.has(*names):
+        # The two files call their one speaker by different names.
+        gestures = [each.edited(speaker_id="") for each in gestures]
+    again = any(each.path == source.path for each in transcript.sources)
+    put, gone = observed_records(project, transcript_id, utterances, gestures, cast.speaker, same_file=again)
+    noted = with_source(transcript, source).edited(timed=True)
+    return Change.of("Import gestures", project, [*cast.added, noted, *put], gone)
+
+
+def with_source(transcript: Transcript, source: Source) -> Transcript:
+    return transcript.edited(sources=tuple(dict.fromkeys((*transcript.sources, source))))
+
+
+def imported_as(project: Project, draft: Draft, source: Source) -> Transcript | None:
+    """The transcript that already holds this content, or most of it from a file of the same path."""
+    for transcript in project.transcripts():
+        if any(each.digest == source.digest for each in transcript.sources):
+            return transcript
+        if source.path and any(each.path == source.path for each in transcript.sources):
+            stored = project.values(Utterance, "text", transcript_id=transcript.id)
+            old, new = set(_pairs(text for (text,) in stored)), set(_pairs(u.text for u in draft.utterances))
+            if 2 * len(old & new) >= min(len(old), len(new)):
+                return transcript
+    return None
+
+
+def _pairs(texts: Iterable[str]) -> Iterator[Sequence[str]]:
+    for text in texts:
+        words = [bare(word) for word in text.split()]
+        yield from zip(["", *words], words, strict=False)

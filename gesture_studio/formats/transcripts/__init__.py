@@ -1,0 +1,1 @@
+"""Scripts, captions, sheets and annotation files. `reading.FORMATS` lists them."""

@@ -1,0 +1,177 @@
+"""Bringing a script, a transcript or a file of gestures into a project."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from gesture_studio.domain.change import Change, Edit
+from gesture_studio.domain.edits.importing import Cast, add_gestures, add_transcript, imported_as, with_source
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.project import Project
+from gesture_studio.domain.repertoire import Speaker
+from gesture_studio.domain.transcript import Source, Transcript, Utterance
+from gesture_studio.files import replacing
+from gesture_studio.formats.transcripts.content import Hints, counted, listed
+from gesture_studio.formats.transcripts.reading import Reading, read
+from gesture_studio.workflows.open_project import Job, OpenProject, Progress, relative_to_project
+from gesture_studio.workflows.repertoires import shipped_repertoire
+
+Script = Path | str
+"""A file, or pasted text."""
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    hints: Hints = field(default_factory=Hints)
+    name: str = ""
+    """For the new transcript. The default is the file's."""
+    speaker: str = ""
+    """Who speaks where the file names no one. The default is the project's first speaker."""
+    into: str | None = None
+    """The transcript that is to get the file's gestures, by id or name."""
+    update: str | None = None
+    """The transcript that the file is a revision of."""
+    media: Path | None = None
+    again: bool = False
+    """Import it even though the project already has it."""
+
+    def hints_for(self, project: Project | None) -> Hints:
+        known = [name for (name,) in project.values(Speaker, "name")] if project else []
+        return replace(self.hints, gestures_only=self.into is not None, known_speakers=known)
+
+
+@dataclass
+class Imported:
+    transcript_id: str
+    report: list[str]
+    notes: list[str]
+    """What was left out."""
+
+
+class AlreadyImported(UserError):
+    def __init__(self, name: str, transcript: Transcript) -> None:
+        super().__init__(
+            f"{name} is already in the project, as “{transcript.name}”. To take in changes to it, give --update or "
+            "--into with that name. To add it a second time, give --again."
+        )
+
+
+def import_file(
+    project_path: Path, file: Path, options: ImportOptions | None = None, progress: Progress = lambda done, total: None
+) -> Imported:
+    """Import a file as the command does. A project that is missing is created, with the general repertoire."""
+    options = options or ImportOptions()
+    if options.into and options.update:
+        raise UserError("Give either --into, to add gestures, or --update, to revise the words.")
+
+    def certain(project: Project | None) -> Reading:
+        reading = read(file, options.hints_for(project))
+        if reading.doubt or reading.fault:
+            raise UserError(f"{file}: {reading.doubt}" if reading.doubt else reading.fault)
+        return reading
+
+    if project_path.exists() or options.into or options.update:
+        with OpenProject.open(project_path) as opened:
+            return opened.run(lambda job: take_in(job, file, certain(job.project), options), progress=progress)
+    reading = certain(None)
+    intents = shipped_repertoire()[1]
+    with replacing(project_path) as scratch:
+        scratch.unlink()
+        with OpenProject.create(scratch, lambda project: Change.of("New project", project, intents)) as opened:
+            imported = opened.run(lambda job: take_in(job, file, reading, options), progress=progress)
+        if project_path.exists():
+            raise UserError(f"Another program has just created {project_path}. Try again.")
+    return imported
+
+
+def take_in(job: Job, script: Script, reading: Reading, options: ImportOptions) -> Imported:
+    """Store what was read, as one step that can be undone."""
+    target = options.into or options.update
+    source = source_of(job.path, script, reading)
+    if target:
+        transcript = job.project.named(Transcript, target)
+    else:
+        own_name = script.stem if isinstance(script, Path) else "Pasted script"
+        transcript = Transcript(name=options.name.strip() or own_name, sources=(source,))
+    report, notes = [], list(reading.notes)
+    draft, founder = reading.draft, shipped_repertoire()[0]
+
+    def add(project: Project) -> Change:
+        if not options.again and (earlier := imported_as(project, draft, source)):
+            raise AlreadyImported(str(script) if isinstance(script, Path) else "This script", earlier)
+        return add_transcript(project, transcript, draft, Cast(project, founder, options.speaker))
+
+    def join(project: Project) -> Change:
+        change = add_gestures(project, transcript.id, draft, Cast(project, founder, options.speaker), source)
+        if not change.steps:
+            raise UserError(f"The gestures of {script} are already in “{transcript.name}”, and none has changed.")
+        return change
+
+    edits: list[Edit] = [join if options.into else add]
+    if options.update:
+        edits = _revision(job.project, transcript, source, reading, options, report)
+        if draft.gestures:
+            notes.append(f"Left out {counted(len(draft.gestures), 'gesture')}: a revision takes only the words.")
+    job.progress(0, 0)
+    change = job.apply(*edits)
+    if not options.update:
+        report += _described(job.file.project, transcript.id, change)
+    return Imported(transcript.id, report, notes)
+
+
+def source_of(project_path: Path, script: Script, reading: Reading) -> Source:
+    path = relative_to_project(project_path, script) if isinstance(script, Path) else ""
+    return Source(path=path, digest=reading.draft.digest)
+
+
+def revised_lines(
+    project: Project, transcript_id: str, reading: Reading, options: ImportOptions
+) -> tuple[list[Utterance], list[Speaker]]:
+    """The lines of a revision, and the speakers that are new in it."""
+    speakers = Counter(each for (each,) in project.values(Utterance, "speaker_id", transcript_id=transcript_id))
+    usual = [project.get(Speaker, speaker_id).name for speaker_id, _ in speakers.most_common(1)]
+    cast = Cast(project, shipped_repertoire()[0], options.speaker or "".join(usual))
+    return cast.lines(reading.draft, transcript_id), cast.added
+
+
+def _revision(
+    project: Project,
+    transcript: Transcript,
+    source: Source,
+    reading: Reading,
+    options: ImportOptions,
+    report: list[str],
+) -> list[Edit]:
+    from gesture_studio.domain.edits.revision import compare, revise
+
+    lines, speakers = revised_lines(project, transcript.id, reading, options)
+    report += compare(project, transcript.id, lines).summary()
+
+    def note_source(project: Project) -> Change:
+        current = project.get(Transcript, transcript.id)
+        noted = with_source(current, source).edited(timed=current.timed or reading.draft.timed)
+        return Change.of("Revise script", project, [*speakers, noted])
+
+    return [note_source, lambda project: revise(project, transcript.id, lines)]
+
+
+def _described(project: Project, transcript_id: str, change: Change) -> Iterator[str]:
+    name = project.get(Transcript, transcript_id).name
+    lines = [step.after for step in change.steps if isinstance(step.after, Utterance) and not step.before]
+    steps = [step for step in change.steps if isinstance(step.record, Gesture)]
+    new = sum(step.before is None for step in steps)
+    if any(isinstance(step.after, Transcript) and step.before is None for step in change.steps):
+        speakers = [project.get(Speaker, each).name for each in dict.fromkeys(line.speaker_id for line in lines)]
+        parts = [counted(len(lines), "utterance"), counted(sum(len(line.words) for line in lines), "word")]
+        yield f"Imported “{name}”: {', '.join([*parts, counted(new, 'gesture')] if new else parts)}."
+        if speakers:
+            yield f"Spoken by {', '.join(speakers[:12])}{' and others' if speakers[12:] else ''}."
+    else:
+        removed = sum(step.after is None for step in steps)
+        yield f"Gestures of “{name}”: {new:,} added, {len(steps) - new - removed:,} updated, {removed:,} removed."
+    gestures = [step.after for step in steps if isinstance(step.after, Gesture)]
+    if outside := list(dict.fromkeys(each.label for each in gestures if each.label)):
+        more = f" and {len(outside) - 5:,} more" if outside[5:] else ""
+        yield f"Labels outside the repertoire stay on their gestures: {listed(outside[:5])}{more}."
