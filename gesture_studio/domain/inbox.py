@@ -4,9 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from os.path import commonprefix
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
 from gesture_studio.domain.gesture import Origin
 from gesture_studio.domain.repertoire import Intent, Speaker, label_key
@@ -64,5 +63,5 @@ def _alike(first: str, second: str) -> bool:
     if first == second or not (first + second).isalpha():
         return first == second
     shorter = min(len(first), len(second))
-    stem = len(commonprefix((first, second)))
+    stem = Prefix.similarity(first, second)
     return stem >= max(4, 0.76 * shorter) or (shorter >= 5 and OSA.distance(first, second) == 1)

@@ -39,6 +39,10 @@ class Difference:
         return (self.new or self.old)[0].line_id
 
     @property
+    def text(self) -> str:
+        return " / ".join(line.text for line in self.new or self.old)
+
+    @property
     def remarks(self) -> list[str]:
         if not (self.old and self.new):
             return []
@@ -72,9 +76,8 @@ class Comparison:
         rows = [f"Revision of “{self.transcript.name}”: {self.headline}."]
         for each in self.differences:
             if each.state != "unchanged" or each.remarks:
-                text = " / ".join(line.text for line in each.new or each.old)
                 remarks = f"({'; '.join(each.remarks)})" if each.remarks else ""
-                rows.append("  " + "  ".join(filter(None, (each.state.ljust(9), each.line_id, text, remarks))))
+                rows.append("  " + "  ".join(filter(None, (each.state.ljust(9), each.line_id, each.text, remarks))))
         return rows
 
 

@@ -1,0 +1,165 @@
+"""The preview of a revised script."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QTextDocument
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QHeaderView,
+    QStackedWidget,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+from rapidfuzz.distance import Indel
+
+from gesture_studio.domain.edits.revision import STATES, Comparison, Difference, State
+from gesture_studio.ui import theme
+from gesture_studio.ui.session import Session
+from gesture_studio.ui.widgets import EmptyView, button, column, label, row, tip
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_COLUMNS = ("", "Line", "Text", "Note")
+_STATE, _LINE, _TEXT, _NOTE = range(len(_COLUMNS))
+_ICONS = {"unchanged": "equals", "changed": "pencil-simple", "new": "plus", "cut": "minus"}
+_CONSEQUENCES = (
+    "Gestures on words that survive keep their decisions, and changed lines return to the review queue. "
+    "Cut lines are archived with their judgements. One undo takes it all back."
+)
+
+
+def confirm_revision(session: Session, comparison: Comparison) -> bool:
+    dialog = RevisionPreview(session, comparison)
+    agreed = dialog.exec() == QDialog.DialogCode.Accepted
+    dialog.deleteLater()
+    return agreed
+
+
+class RevisionPreview(QDialog):
+    def __init__(self, session: Session, comparison: Comparison) -> None:
+        super().__init__(session.window)
+        self.setWindowTitle("Revised script")
+        self.resize(980, 600)
+        self._comparison = comparison
+        self.lines = _Lines(self)
+        self.filters = {state: QCheckBox(f"{comparison.count(state):,} {state}") for state in STATES}
+        for state, box in self.filters.items():
+            box.setChecked(state != "unchanged")
+            box.toggled.connect(self._filter)
+        table = QTableView(showGrid=False, tabKeyNavigation=False)
+        table.setAccessibleName("Lines of the revision")
+        table.setModel(self.lines)
+        table.setItemDelegateForColumn(_TEXT, _Redline(table))
+        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        table.verticalHeader().hide()
+        table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().lineSpacing() + 12)
+        header = table.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setSectionResizeMode(_TEXT, QHeaderView.ResizeMode.Stretch)
+        for section, width in ((_STATE, 120), (_LINE, 120), (_NOTE, 190)):
+            header.resizeSection(section, width)
+        table.setColumnHidden(_LINE, not any(each.line_id for each in comparison.differences))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(table)
+        self._pages.addWidget(EmptyView("equals", "No such lines", "Tick another kind of line to see it."))
+        self.apply = button("Apply revision", self.accept, primary=True)
+        self.apply.setDefault(True)
+        self.setLayout(
+            column(
+                label(f"Revision of “{comparison.transcript.name}”", "title", wrap=True),
+                label(_CONSEQUENCES, "muted", wrap=True),
+                row(*self.filters.values(), None, spacing=18),
+                self._pages,
+                row(None, button("Cancel", self.reject), self.apply),
+                spacing=12,
+                margin=18,
+            )
+        )
+        self._filter()
+
+    def _filter(self) -> None:
+        wanted = {state for state, box in self.filters.items() if box.isChecked()}
+        # A line that only moved or came back is unchanged, and still news.
+        self.lines.show(
+            [
+                each
+                for each in self._comparison.differences
+                if each.state in wanted or (each.state == "unchanged" and each.remarks and "changed" in wanted)
+            ]
+        )
+        self._pages.setCurrentIndex(0 if self.lines.rowCount() else 1)
+
+
+class _Lines(QAbstractTableModel):
+    differences: Sequence[Difference] = ()
+
+    def show(self, differences: Sequence[Difference]) -> None:
+        self.beginResetModel()
+        self.differences = differences
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.differences)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(_COLUMNS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        wanted = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
+        return _COLUMNS[section] if wanted else None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        each, at = self.differences[index.row()], index.column()
+        text = (each.state.capitalize(), each.line_id, each.text, "; ".join(each.remarks))[at]
+        match role:
+            case Qt.ItemDataRole.DisplayRole if at != _TEXT:
+                return text
+            case Qt.ItemDataRole.AccessibleTextRole:
+                return text
+            case Qt.ItemDataRole.UserRole:
+                return _redline(each)
+            case Qt.ItemDataRole.ToolTipRole:
+                return _redline(each) if at == _TEXT else tip(text or "")
+            case Qt.ItemDataRole.DecorationRole if at == _STATE:
+                return theme.icon(_ICONS[each.state], _colour(each.state).name())
+            case Qt.ItemDataRole.ForegroundRole if at in (_STATE, _NOTE):
+                return _colour(each.state if at == _STATE else "cut" if each.detached else "unchanged")
+        return None
+
+
+class _Redline(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        document = QTextDocument(defaultFont=option.font, documentMargin=3)
+        document.setHtml(index.data(Qt.ItemDataRole.UserRole))
+        area = QRectF(option.rect)
+        document.setTextWidth(area.width())
+        painter.save()
+        painter.translate(area.left(), area.top() + max(0, (area.height() - document.size().height()) / 2))
+        document.drawContents(painter, QRectF(0, 0, area.width(), area.height()))
+        painter.restore()
+
+
+def _colour(state: State) -> QColor:
+    colours = theme.colours()
+    return {"unchanged": colours.muted, "changed": colours.warning, "new": colours.good, "cut": colours.bad}[state]
+
+
+def _redline(difference: Difference) -> str:
+    """The line as HTML, with what goes struck out and what comes underlined."""
+    old, new = ([word.text for line in side for word in line.words] for side in (difference.old, difference.new))
+    parts = []
+    for step in Indel.opcodes(old, new):
+        going, coming = old[step.src_start : step.src_end], new[step.dest_start : step.dest_end]
+        tag, colour = {"equal": ("span", theme.colours().text), "delete": ("s", _colour("cut"))}.get(
+            step.tag, ("u", _colour("new"))
+        )
+        marked = f'<{tag} style="color: {colour.name()}">{html.escape(" ".join(going or coming))}</{tag}>'
+        # What goes is read before what takes its place.
+        parts.insert(len(parts) - (tag == "s" and bool(parts) and parts[-1].startswith("<u")), marked)
+    return f"<qt>{' '.join(parts)}</qt>"
