@@ -1,14 +1,20 @@
-"""`export`."""
+"""`export`, and the `character` commands."""
 
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from gesture_studio.cli.terminal import ProjectPath, progress_bar
+from gesture_studio.cli.terminal import ProjectPath, notice, progress_bar
 
 commands = typer.Typer()
+character_commands = typer.Typer(help="List, choose, import and export the rigs that gestures are exported for.")
+commands.add_typer(character_commands, name="character")
 
+DialectName = Literal["smartbody", "bml", "greta"]
+Force = Annotated[bool, typer.Option("--force", help="Replace files that are in the way.")]
+Named = Annotated[str, typer.Argument(metavar="NAME", help="A character's name or id.")]
+Table = Annotated[Path, typer.Argument(metavar="FILE", help="A table from intents to lexemes and clips.")]
 CharacterName = Annotated[
     str | None,
     typer.Option(
@@ -28,7 +34,7 @@ def export(
     character: CharacterName = None,
     transcript: Annotated[str | None, typer.Option(metavar="T", help="Only this one, by id or name.")] = None,
     audio: Annotated[bool, typer.Option("--audio", help="Add each utterance's WAV file.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="Replace files that are in the way.")] = False,
+    force: Force = False,
 ) -> None:
     """Write the accepted gestures for a realizer, a game engine, an annotation tool or a director."""
     from gesture_studio.workflows import exporting
@@ -40,3 +46,67 @@ def export(
     print(*summary.lines(), sep="\n")
     if summary.failures:
         raise typer.Exit(1)
+
+
+@character_commands.command("list")
+def list_characters(path: ProjectPath) -> None:
+    """Print each character, and the intents that it cannot play. A star marks the one that the review is for."""
+    from gesture_studio.workflows import characters
+    from gesture_studio.workflows.open_project import OpenProject
+
+    with OpenProject.open(path) as opened:
+        current, intents = characters.current_character(opened.project), characters.mappable_intents(opened.project)
+        for each in characters.characters(opened.project):
+            lacking = ", ".join(intent.name for intent in intents if each.mapping(intent) is None)
+            plays = f"cannot play {lacking}" if lacking else "plays every intent"
+            print(f"{'*' if each.id == current.id else ' '} {each.name} ({each.id}, {each.dialect}) {plays}")
+
+
+@character_commands.command("use")
+def use_character(path: ProjectPath, name: Named) -> None:
+    """Schedule the review for a character, and make it the default for its format."""
+    from gesture_studio.workflows import characters
+    from gesture_studio.workflows.open_project import OpenProject
+
+    with OpenProject.open(path) as opened:
+        chosen = characters.choose_character(characters.characters(opened.project), name, None)
+        opened.apply(lambda project: characters.use_character(project, chosen.id))
+    print(f"The review is scheduled for {chosen.name}")
+
+
+@character_commands.command("import")
+def import_character(
+    path: ProjectPath,
+    name: Named,
+    file: Table,
+    format: Annotated[
+        DialectName | None, typer.Option(case_sensitive=False, help="What a new character reads.  [default: smartbody]")
+    ] = None,
+) -> None:
+    """Give a character the mappings in a CSV or xlsx table. The character is added if the project lacks it."""
+    from gesture_studio.workflows import characters
+    from gesture_studio.workflows.open_project import OpenProject
+
+    with OpenProject.open(path) as opened:
+        known = characters.characters(opened.project)
+        if characters.find_character(known, name):
+            before = characters.choose_character(known, name, format)
+        else:
+            before = characters.new_character(name, format or "smartbody")
+        after, left_out = characters.with_table(opened.project, before, file)
+        opened.apply(lambda project: characters.put_character(project, after, "Import character"))
+    for each in left_out:
+        notice(f"Left out: {each}.")
+    print(f"Intents mapped for {after.name}: {len(after.mappings)}")
+
+
+@character_commands.command("export")
+def export_character(path: ProjectPath, name: Named, file: Table, force: Force = False) -> None:
+    """Write a character's table as CSV, with a row for every intent."""
+    from gesture_studio.workflows import characters
+    from gesture_studio.workflows.open_project import OpenProject
+
+    with OpenProject.open(path) as opened:
+        chosen = characters.choose_character(characters.characters(opened.project), name, None)
+        characters.write_table(opened.project, path, chosen, file, force=force)
+    print(f"Wrote the table of {chosen.name} to {file}")

@@ -3,12 +3,12 @@
 import gc
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from gesture_studio.cli import selecting
-from gesture_studio.cli.export import CharacterName
+from gesture_studio.cli.export import CharacterName, DialectName
 
 commands = typer.Typer()
 
@@ -29,7 +29,7 @@ def perform(
     speaker: Annotated[str | None, typer.Option(metavar="NAME", help="For the lines that name none.")] = None,
     character: CharacterName = None,
     format: Annotated[
-        Literal["smartbody", "bml", "greta"] | None,
+        DialectName | None,
         typer.Option(case_sensitive=False, help="By default smartbody, or what --character reads."),
     ] = None,
     audio: Annotated[Path | None, typer.Option(metavar="DIR", help="Speak each line into a WAV file here.")] = None,

@@ -23,10 +23,10 @@ class CuedLine(NamedTuple):
 
 def cue_sheet(lines: Iterable[CuedLine]) -> bytes:
     """A row for each gesture that is played, and one with no intent for each line that has none."""
-    return csv_bytes([COLUMNS, *(row for line in lines for row in _rows(line))])
+    return csv_bytes([COLUMNS, *(row for line in lines for row in cue_rows(line))])
 
 
-def _rows(line: CuedLine) -> Iterator[list[object]]:
+def cue_rows(line: CuedLine) -> Iterator[list[object]]:
     schedule = line.schedule
     words = [word.spoken for word in schedule.utterance.words]
 

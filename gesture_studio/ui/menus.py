@@ -15,7 +15,7 @@ MENUS: dict[str, tuple[str, ...]] = {
     "&File": (
         "gesture_studio.ui.project_actions:FILE",
         # importing
-        # exporting
+        "gesture_studio.ui.exporting.actions:ACTIONS",
         "gesture_studio.ui.project_actions:CLOSING",
     ),
     "&Edit": ("gesture_studio.ui.project_actions:EDIT",),

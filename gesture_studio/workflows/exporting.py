@@ -11,14 +11,14 @@ from gesture_studio.domain.character import Character, Dialect
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.gesture import Gesture
 from gesture_studio.domain.project import Project
-from gesture_studio.domain.repertoire import Intent, Speaker
+from gesture_studio.domain.repertoire import Speaker
 from gesture_studio.domain.schedule import Schedule
 from gesture_studio.domain.transcript import Transcript, Utterance
-from gesture_studio.files import explained, write_whole
+from gesture_studio.files import write_whole
 from gesture_studio.formats import bml
 from gesture_studio.formats.bml import smartbody
 from gesture_studio.formats.cues import CuedLine, cue_sheet
-from gesture_studio.workflows.characters import choose_character, preferred_characters
+from gesture_studio.workflows.characters import choose_character, mappable_intents, preferred_characters
 from gesture_studio.workflows.export_folder import Content, OwnFiles, check_file, check_folder, fill_folder
 from gesture_studio.workflows.export_summary import ExportSummary, Remark
 from gesture_studio.workflows.line_names import line_names
@@ -38,8 +38,8 @@ class ExportOptions:
     format: Format | None = None
     """None is the dialect of the character, if one is named, and otherwise SmartBody's."""
     character: str | None = None
+    """By name or id, as is the transcript. None is the current one, or else the first that reads the format."""
     transcript: str | None = None
-    """The last two are names or ids."""
     audio: bool = False
     force: bool = False
 
@@ -88,7 +88,7 @@ def export(job: Job, out: Path, options: ExportOptions | None = None) -> ExportS
 
 
 def gesture_map(project: Project, character: Character) -> str:
-    return smartbody.gesture_map(character, [each for each in project.where(Intent) if not each.merged_into])
+    return smartbody.gesture_map(character, mappable_intents(project))
 
 
 def _transcript(project: Project, name: str | None, format: Format) -> Transcript | None:
@@ -218,6 +218,6 @@ def exported_names(project: Project, transcript: Transcript | None) -> dict[str,
 
 
 def _staged(sound: "Sound", path: Path) -> Path:
-    with explained("write", path):
-        sound.write_wav(path)
+    """Hours of sound wait on disk, not in memory."""
+    sound.write_wav(path)
     return path

@@ -1,13 +1,10 @@
 """The live pipeline: a line goes in, and gestures, BML and speech come out."""
 
 import hashlib
-from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
-from threading import BoundedSemaphore, Thread
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from gesture_studio.domain.brief import Brief
 from gesture_studio.domain.character import Dialect
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.gesture import Gesture
@@ -17,7 +14,7 @@ from gesture_studio.domain.schedule import Dropped, Schedule, schedule
 from gesture_studio.domain.timing import word_times
 from gesture_studio.domain.transcript import Span, Utterance, Word
 from gesture_studio.domain.words import split_words
-from gesture_studio.files import explained, replacing, write_whole
+from gesture_studio.files import explained, write_whole
 from gesture_studio.formats import bml
 from gesture_studio.formats.bml import smartbody
 from gesture_studio.selection.protocol import Selector
@@ -34,17 +31,15 @@ if TYPE_CHECKING:
 
 LONGEST_LINE = 50_000
 """Characters."""
-_MOST_UNANSWERED = 8
-"""Requests that may be left running past their deadline. Beyond that, the model is not asked until some end."""
 
 
 class _Part(NamedTuple):
     """One speaker, ready to perform."""
 
-    brief: Brief
     intents: dict[str, Intent]
-    selector: Selector | None
+    selector: Selector
     understudy: Selector | None
+    """Answers when a model is late or fails."""
 
 
 class _Chosen(NamedTuple):
@@ -78,17 +73,16 @@ class Performer:
         self.speaker = cast.speaker(speaker)
         self._speaker_was_named = speaker is not None
         self._cast = cast
-        self._choice = choice or Choice()
+        self._choice = (choice or Choice()).edited(**({"deadline": deadline} if deadline else {}))
         self._run = new_run(self._choice, ())
         self._approved_only = approved_only
         self._approved = ApprovedLines(cast.project) if cast.project else None
-        self._deadline = deadline if self._choice.selector == "llm" else None
-        self._unanswered = BoundedSemaphore(_MOST_UNANSWERED)
         self._parts: dict[str, _Part] = {}
         self._previous = ""
         self._folder = audio.absolute() if audio else None
         self._voices: Voices | None = None
-        self._part(self.speaker)
+        if not approved_only:
+            self._part(self.speaker)
         if audio:
             self._start_speaking(audio)
 
@@ -112,7 +106,7 @@ class Performer:
             who = self._cast.speaker(approved.speaker_id)
             line = _in_the_words_of(approved, line)
         sound = self._speak(line, who)
-        times = [Span(start - sound.origin, end - sound.origin) for start, end in sound.words] if sound else None
+        times = sound.words if sound else None
         chosen = self._replay(approved, line, who, times) if approved else self._improvise(line, who, times)
         self._previous = line.text
         ref = safe_name(line.line_id) if line.line_id else "line"
@@ -124,12 +118,12 @@ class Performer:
 
     def _part(self, speaker: Speaker) -> _Part:
         if speaker.id not in self._parts:
-            brief = Brief(speaker=speaker, intents=()) if self._approved_only else self._cast.brief(speaker)
+            brief = self._cast.brief(speaker)
+            covered = self._choice.selector == "llm" and self._choice.deadline is not None
             self._parts[speaker.id] = _Part(
-                brief,
                 {intent.id: intent for intent in brief.intents},
-                None if self._approved_only else make_selector(self._choice, brief),
-                make_selector(Choice(), brief) if self._deadline and not self._approved_only else None,
+                make_selector(self._choice, brief),
+                make_selector(Choice(), brief) if covered else None,
             )
         return self._parts[speaker.id]
 
@@ -143,11 +137,11 @@ class Performer:
         return _Chosen(replace(reviewed, utterance=line), "approved", {each.id: each for each in found if each})
 
     def _improvise(self, line: Utterance, speaker: Speaker, times: list[Span] | None) -> _Chosen:
-        part = self._part(speaker)
-        if part.selector is None:
+        if self._approved_only:
             return _Chosen(schedule(line, (), speaker, {}, self.character, times), "none", {})
+        part = self._part(speaker)
         source: Source = self._choice.selector
-        reply = self._in_time(part.selector, line) if part.understudy else self._select(part.selector, line)
+        reply = self._select(part.selector, line)
         fallback = reply.error
         if fallback and part.understudy:
             source, reply = "builtin", self._select(part.understudy, line)
@@ -168,29 +162,6 @@ class Performer:
             return selector.select(self._run, line, self._previous)
         except UserError as error:
             return Reply.to(self._run, line, error=str(error))
-
-    def _in_time(self, selector: Selector, line: Utterance) -> Reply:
-        """The model's reply, or a failure if there is none by the deadline."""
-        if not self._unanswered.acquire(blocking=False):
-            return Reply.to(self._run, line, error="The model is still busy with earlier lines.")
-        answer: Future[Reply] = Future()
-
-        def ask() -> None:
-            try:
-                answer.set_result(self._select(selector, line))
-            except Exception as error:
-                answer.set_exception(error)
-            finally:
-                self._unanswered.release()
-
-        # A pool's threads would keep the process from ending while a request hangs.
-        Thread(target=ask, daemon=True).start()
-        try:
-            return answer.result(self._deadline)
-        except TimeoutError:
-            return Reply.to(self._run, line, error=f"The model missed the deadline of {self._deadline:g} s.")
-        except Exception as error:
-            return Reply.to(self._run, line, error=f"The model's reply could not be used: {error}")
 
     def _start_speaking(self, folder: Path) -> None:
         """A missing voice is found out now, and the first line does not wait for the voice to start."""
@@ -213,15 +184,14 @@ class Performer:
     def _keep(self, sound: "Sound", made: Schedule, ref: str) -> Path:
         """Files are named after their content, so none is ever replaced by another while a realizer plays it."""
         assert self._folder
-        digest = hashlib.blake2b(sound.samples.tobytes() + made.utterance.text.encode(), digest_size=6).hexdigest()
-        path = self._folder / f"{ref}-{digest}.wav"
-        if not path.exists():
-            with replacing(path) as scratch:
-                sound.write_wav(scratch)
-        if self.character.dialect == "smartbody" and not path.with_suffix(".bml").exists():
-            marks = smartbody.speech_schedule(replace(made, words=sound.words), sound.visemes, sound.origin)
-            write_whole(path.with_suffix(".bml"), bml.as_file(marks))
-        return path
+        files = {".wav": sound.wav()}
+        if self.character.dialect == "smartbody":
+            files[".bml"] = bml.as_file(smartbody.speech_schedule(made, sound.visemes, sound.origin))
+        name = f"{ref}-{hashlib.sha256(b''.join(files.values())).hexdigest()[:12]}"
+        for suffix, content in files.items():
+            if not (path := self._folder / (name + suffix)).exists():
+                write_whole(path, content)
+        return self._folder / f"{name}.wav"
 
 
 def _live_line(text: str, line_id: str | None, speaker: Speaker) -> Utterance:

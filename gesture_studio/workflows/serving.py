@@ -25,7 +25,8 @@ def answers(performer: Performer, stream: BinaryIO) -> Iterator[str]:
                     pass
                 raise UserError(f"The line is longer than the limit of {LONGEST_LINE:,} characters.")
             request = _request(line.decode("utf-8-sig", errors="replace").strip())
-            if isinstance(line_id := request.get("id"), str | int):
+            if (line_id := request.get("id")) is not None:
+                json.dumps(line_id, allow_nan=False)  # 1e999 is read as infinity, which JSON cannot echo.
                 answer["id"] = line_id
             text, speaker = _fields(request)
             performance = performer.perform(text, id=None if line_id is None else str(line_id), speaker=speaker)
@@ -51,8 +52,6 @@ def _fields(request: Json) -> tuple[str, str | None]:
     text, speaker = request.get("text"), request.get("speaker")
     if not isinstance(text, str):
         raise UserError('A JSON line needs "text", as a string.')
-    if not isinstance(request.get("id"), str | int | None):
-        raise UserError('"id" must be a string or a whole number.')
     if not isinstance(speaker, str | None):
         raise UserError('"speaker" must be a string: a name or an id.')
     return text, speaker or None

@@ -1,0 +1,1 @@
+"""The export dialog, and the characters that it exports for."""

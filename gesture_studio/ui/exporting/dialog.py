@@ -1,0 +1,323 @@
+"""The export dialog."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from pydantic import Field
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QProgressBar, QStackedWidget, QWidget
+from shiboken6 import isValid
+
+from gesture_studio.domain.character import Character
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.info import Info
+from gesture_studio.domain.record import Value
+from gesture_studio.domain.repertoire import Intent, Speaker
+from gesture_studio.domain.transcript import Transcript, Utterance
+from gesture_studio.store.project_file import Update
+from gesture_studio.store.settings import Settings
+from gesture_studio.ui.exporting.characters import CharactersDialog
+from gesture_studio.ui.exporting.companion import Companion, Remarks, shown_once
+from gesture_studio.ui.exporting.names import FORMATS
+from gesture_studio.ui.exporting.outcome import Outcome
+from gesture_studio.ui.exporting.preview import Preview
+from gesture_studio.ui.session import Session, Task
+from gesture_studio.ui.widgets import EmptyView, button, column, icon_button, label, panel, row
+from gesture_studio.workflows import characters
+from gesture_studio.workflows.export_folder import Clash, listed
+from gesture_studio.workflows.export_outlook import Outlook
+from gesture_studio.workflows.export_summary import ExportSummary, counted
+from gesture_studio.workflows.exporting import ONE_TRANSCRIPT, WITH_AUDIO, ExportOptions, Format, dialect_of, export
+
+
+class _Last(Value):
+    format: Format
+    audio: bool
+    out: str
+
+
+class LastExports(Settings):
+    """Kept outside the project, since a project from a stranger must not say where files go."""
+
+    by_project: dict[str, _Last] = Field(default_factory=dict)
+
+
+class ExportDialog(Companion):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setWindowTitle("Export")
+        self.resize(1040, 600)
+        self.outlook: Outlook | None = None
+        self.task: Task | None = None
+        self._surveys = 0
+        self._places: dict[Format, str] = {}
+        self._resurvey = QTimer(self, singleShot=True, interval=400)
+        self._resurvey.timeout.connect(self._survey)
+        self._ticks = QTimer(self, interval=100)
+        self._ticks.timeout.connect(self._show_progress)
+        self.preview, self.outcome = Preview(session), Outcome(session)
+        self.no_preview = EmptyView("export", "", "")
+        self.pages = QStackedWidget()
+        for page in (self.preview, self.no_preview, self.outcome):
+            self.pages.addWidget(page)
+        self.problem = Remarks()
+        self.progress = QProgressBar(textVisible=False, visible=False)
+        self.progress.setAccessibleName("Progress of the export")
+        self.replace = button("Replace and export", lambda: self.start(force=True))
+        self.stop = button("Stop", self._stop)
+        self.go = button("Export", self.start, primary=True)
+        self.go.setDefault(True)
+        footer = row(self.problem, self.progress, None, self.replace, self.stop, button("Close", self.close), self.go)
+        footer.setStretchFactor(self.problem, 1000)
+        self.setLayout(column(row(self._choices(), self.pages, spacing=20), footer, spacing=14, margin=18))
+        self._recall()
+        self._show_running()
+        self._survey()
+        session.changed.connect(self._changed)
+
+    def _choices(self) -> QWidget:
+        self.format, self.character, self.transcript = QComboBox(), QComboBox(), QComboBox()
+        self.out, self.audio = QLineEdit(), QCheckBox("With each utterance's sound (WAV)")
+        named = {
+            "Format": self.format,
+            "Character": self.character,
+            "Transcript": self.transcript,
+            "Export to": self.out,
+        }
+        for name, field in named.items():
+            field.setAccessibleName(name)
+        for box in (self.character, self.transcript):
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        for format, offer in FORMATS.items():
+            self.format.addItem(offer.title, format)
+        self.format.activated.connect(self._format_chosen)
+        self.character.activated.connect(self._show)
+        self.transcript.activated.connect(self._survey)
+        self.out.textEdited.connect(self._out_edited)
+        self.purpose, self.counts = label("", "muted", wrap=True), label("Counting…", wrap=True)
+        self.unreviewed, self.unplayable = Remarks(), Remarks()
+        self.use = button("Show its collisions on the timeline", self._use_character, "eye")
+        self.script = button("Save gesture-map script…", self._ask_script, "code")
+        edit = icon_button("pencil-simple", "Edit characters", self._edit_characters)
+        self.rig = panel(
+            column(
+                label("Character", "heading"),
+                row(self.character, edit),
+                self.unplayable,
+                self.use,
+                self.script,
+                spacing=6,
+            )
+        )
+        browse = icon_button("folder-open", "Choose where to export", self._browse)
+        choices = panel(
+            column(
+                column(label("Format", "heading"), self.format, self.purpose, spacing=6),
+                self.rig,
+                column(label("Transcript", "heading"), self.transcript, self.counts, self.unreviewed, spacing=6),
+                column(label("Export to", "heading"), row(self.out, browse), self.audio, spacing=6),
+                None,
+                spacing=16,
+            )
+        )
+        choices.setFixedWidth(340)
+        return choices
+
+    @property
+    def options(self) -> ExportOptions:
+        format = self.format.currentData()
+        audio = self.audio.isChecked() and format in WITH_AUDIO
+        return ExportOptions(format, self.character.currentData(), self.transcript.currentData(), audio)
+
+    def start(self, *, force: bool = False) -> None:
+        if not self.out.text().strip():
+            self.problem.complain("Say where to export to.")
+            return
+        out = self.session.opened.path.absolute().parent / os.path.expanduser(self.out.text().strip())  # noqa: PTH111
+        self._run(out, replace(self.options, force=force))
+
+    def save_script(self, path: Path) -> None:
+        self._run(path, ExportOptions("gesture-map", self.character.currentData(), force=True))
+
+    def _run(self, out: Path, options: ExportOptions) -> None:
+        if self.task is None:
+            done = partial(self._done, options)
+            self.task = self.session.start("Exporting", partial(export, out=out, options=options), done, self._failed)
+            self.problem.tell("")
+            self._show_running()
+
+    def _done(self, options: ExportOptions, summary: ExportSummary) -> None:
+        if options.format in FORMATS:
+            last = _Last(format=options.format, audio=options.audio, out=str(summary.out))
+            with suppress(UserError):  # The export is made, whether or not it can be remembered.
+                LastExports(by_project=LastExports.load().by_project | {self._project_key: last}).save()
+        dialog = self if isValid(self) and self.isVisible() else shown_once(ExportDialog, self.session)
+        dialog._show_progress()
+        dialog.outcome.show_summary(summary)
+        dialog.pages.setCurrentWidget(dialog.outcome)
+
+    def _failed(self, error: UserError) -> None:
+        if not (isValid(self) and self.isVisible()):
+            self.session.complain(error.problem if isinstance(error, Clash) else str(error))
+            return
+        self._show_progress()
+        self.problem.complain(f"{error.problem} Nothing was written." if isinstance(error, Clash) else str(error))
+        self.replace.setVisible(isinstance(error, Clash))
+
+    def _stop(self) -> None:
+        if self.task:
+            self.task.cancelled.set()
+
+    def _show_progress(self) -> None:
+        if self.task and any(each is self.task for each in self.session.tasks):
+            self.progress.setRange(0, self.task.total)
+            self.progress.setValue(self.task.done)
+        else:
+            self.task = None
+            self._show_running()
+
+    def _show_running(self) -> None:
+        running = self.task is not None
+        self.progress.setRange(0, 0 if running else 1)
+        self.progress.setVisible(running)
+        self.stop.setVisible(running)
+        self.go.setEnabled(not running)
+        self.replace.hide()
+        if running:
+            self._ticks.start()
+        else:
+            self._ticks.stop()
+
+    @property
+    def _project_key(self) -> str:
+        return str(self.session.opened.path.resolve())
+
+    def _recall(self) -> None:
+        last = LastExports.load().by_project.get(self._project_key)
+        if last:
+            self._places[last.format] = last.out
+            self.audio.setChecked(last.audio)
+        self.format.setCurrentIndex(
+            max(0, self.format.findData(last.format if last else self.session.character.dialect))
+        )
+        self._offer()
+        self._suggest_place()
+
+    def _format_chosen(self) -> None:
+        before = self.transcript.currentData()
+        self._offer()
+        self._suggest_place()
+        if self.transcript.currentData() != before:
+            self._survey()
+        self._show()
+
+    def _offer(self) -> None:
+        """Fill the lists with what the format can take, keeping what was chosen."""
+        project, format = self.session.project, self.format.currentData()
+        cast = [each for each in characters.preferred_characters(project) if dialect_of(format) in (None, each.dialect)]
+        _fill(self.character, [(each.name, each.id) for each in cast], None)
+        transcripts: list[tuple[str, str | None]] = [(each.name, each.id) for each in project.transcripts()]
+        if format not in ONE_TRANSCRIPT and len(transcripts) > 1:
+            transcripts.insert(0, ("All transcripts", None))
+        _fill(self.transcript, transcripts, self.session.selection.transcript_id if format in ONE_TRANSCRIPT else None)
+        self.purpose.setText(FORMATS[format].purpose)
+        self.rig.setVisible(format not in ("eaf", "textgrid"))
+        self.audio.setVisible(format in WITH_AUDIO)
+
+    def _suggest_place(self) -> None:
+        format, path = self.format.currentData(), self.session.opened.path.absolute()
+        usual = path.with_name(f"{path.stem}-{format}{FORMATS[format].suffix}")
+        self.out.setText(self._places.get(format, str(usual)))
+
+    def _out_edited(self) -> None:
+        self._places[self.format.currentData()] = self.out.text()
+        self._withdraw()
+
+    def _withdraw(self) -> None:
+        """Leave to replace files holds only for the export that named them."""
+        self.replace.hide()
+        self.problem.tell("")
+
+    def _survey(self) -> None:
+        self._surveys += 1
+        number, transcript_id = self._surveys, self.transcript.currentData()
+        self._withdraw()
+
+        def surveyed(outlook: Outlook) -> None:
+            if isValid(self) and number == self._surveys:
+                self.outlook = outlook
+                self._describe()
+
+        self.session.start("Counting gestures", lambda job: Outlook.of(job.project, transcript_id), surveyed)
+
+    def _show(self) -> None:
+        self._withdraw()
+        options = self.options
+        self.pages.setCurrentWidget(self.preview if options.format in WITH_AUDIO else self.no_preview)
+        self._describe()
+
+    def _describe(self) -> None:
+        project, format = self.session.project, self.format.currentData()
+        character = characters.character_with_id(project, self.character.currentData())
+        self.use.setVisible(character.id != self.session.character.id)
+        self.script.setVisible(format == "smartbody" and character.id != "stock")
+        self.no_preview.title.setText(FORMATS[format].title)
+        self.no_preview.advice.setText(FORMATS[format].purpose)
+        if self.pages.currentWidget() is not self.outcome:
+            self.pages.setCurrentWidget(self.preview if format in WITH_AUDIO else self.no_preview)
+        if (outlook := self.outlook) is None:
+            return
+        accepted = counted(outlook.accepted.total(), "accepted gesture")
+        self.counts.setText(f"{counted(len(outlook.names), 'utterance')}, {accepted}")
+        waiting = f"Still unreviewed: {outlook.unreviewed:,}. Only accepted gestures are exported."
+        self.unreviewed.tell(waiting if outlook.unreviewed and not self.rig.isHidden() else "", "warning")
+        lacking = outlook.unplayable(project, character)
+        names = listed((f"{name} ({count:,} accepted)" if count else name for name, count in lacking.items()), 30)
+        self.unplayable.tell(
+            f"Cannot play {names}." if lacking else "Plays every intent.",
+            "warning" if any(lacking.values()) else "muted",
+        )
+        self.preview.show_export(outlook.names, character, format)
+
+    def _changed(self, update: Update) -> None:
+        if update.touches(Character, Info, Intent, Speaker, Transcript):
+            self._offer()
+            self._describe()
+        if update.touches(Gesture, Utterance, Transcript):
+            self._resurvey.start()
+
+    def _use_character(self) -> None:
+        self.session.apply(lambda project: characters.use_character(project, self.character.currentData()))
+
+    def _edit_characters(self) -> None:
+        shown_once(CharactersDialog, self.session).show_character(self.character.currentData())
+
+    def _browse(self) -> None:
+        if suffix := FORMATS[self.format.currentData()].suffix:
+            # The export itself says when a file is in the way.
+            unasked = QFileDialog.Option.DontConfirmOverwrite
+            name, _ = QFileDialog.getSaveFileName(self, "Export to", self.out.text(), f"*{suffix}", options=unasked)
+        else:
+            name = QFileDialog.getExistingDirectory(self, "Export to", self.out.text())
+        if name:
+            self.out.setText(name)
+            self._out_edited()
+
+    def _ask_script(self) -> None:
+        start = self.session.opened.path.with_name("gesture_map.py")
+        name, _ = QFileDialog.getSaveFileName(self, "Save the gesture-map script", str(start), "Python (*.py)")
+        if name:
+            self.save_script(Path(name))
+
+
+def _fill(box: QComboBox, items: Sequence[tuple[str, str | None]], otherwise: str | None) -> None:
+    chosen = box.currentData() or otherwise
+    box.clear()
+    for text, data in items:
+        box.addItem(text, data)
+    box.setCurrentIndex(max(0, box.findData(chosen)))

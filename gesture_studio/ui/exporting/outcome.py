@@ -1,0 +1,67 @@
+"""An export's summary, in which a remark leads to what it is about."""
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
+
+from gesture_studio.ui import theme
+from gesture_studio.ui.session import Session
+from gesture_studio.ui.widgets import button, column, label, row, tip
+from gesture_studio.workflows.export_summary import ExportSummary
+
+_MOST_LISTED = 300
+
+
+class Outcome(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._summary: ExportSummary | None = None
+        self.headline, self.advice = label("", wrap=True), label("", "muted", wrap=True)
+        self.remarks = QTreeWidget(headerHidden=True, uniformRowHeights=True)
+        self.remarks.setAccessibleName("Remarks on the export")
+        self.remarks.itemActivated.connect(self._reveal)
+        buttons = button("Copy summary", self._copy, "copy"), button("Open folder", self._open, "folder-open")
+        layout = column(row(label("Exported", "title"), None, *buttons), self.headline, self.advice, self.remarks, None)
+        layout.setStretchFactor(self.remarks, 1000)
+        self.setLayout(layout)
+
+    def show_summary(self, summary: ExportSummary) -> None:
+        self._summary = summary
+        self.headline.setText(f"{summary.headline} {summary.file_news}")
+        self.remarks.clear()
+        sections = summary.sections()
+        for title, remarks in sections:
+            section = QTreeWidgetItem(self.remarks, [title])
+            section.setFont(0, theme.font(bold=True))
+            for remark in remarks[:_MOST_LISTED]:
+                item = QTreeWidgetItem(section, [remark.text])
+                item.setToolTip(0, tip(remark.text))
+                item.setData(0, Qt.ItemDataRole.UserRole, [remark.utterance_id, remark.gesture_id])
+            if len(remarks) > _MOST_LISTED:
+                QTreeWidgetItem(section, [f"and {len(remarks) - _MOST_LISTED:,} more"])
+            section.setExpanded(remarks is not summary.unreviewed)
+        self.remarks.setVisible(bool(sections))
+        if summary.lost or summary.unreviewed or summary.crowded or summary.unfollowed or summary.failures:
+            self.advice.setText("Double-click a line, or press Enter on it, to go there.")
+        else:
+            self.advice.setText(
+                "Every utterance is approved, and every accepted gesture is played." if summary.character else ""
+            )
+
+    def _reveal(self, item: QTreeWidgetItem) -> None:
+        utterance_id, gesture_id = item.data(0, Qt.ItemDataRole.UserRole) or (None, None)
+        if utterance_id or gesture_id:
+            self._session.show_workspace("Curate")
+            self._session.select(utterance_id, gesture_id)
+            if self._session.window:
+                self._session.window.activateWindow()
+
+    def _copy(self) -> None:
+        assert self._summary
+        QGuiApplication.clipboard().setText("\n".join(self._summary.lines()))
+
+    def _open(self) -> None:
+        assert self._summary
+        out = self._summary.out.absolute()
+        QDesktopServices.openUrl(QUrl.fromLocalFile(out if out.is_dir() else out.parent))
