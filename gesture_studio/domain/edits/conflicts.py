@@ -46,10 +46,9 @@ def settle(project: Project, choices: Mapping[str, int]) -> Change:
     if missing := mend(records, lambda key: None):
         noun = min(missing)[0].lower()
         raise UserError(f"That side cannot be kept: it would leave other work without the {noun} that it depends on.")
-    for key in sorted(current.keys() | records.keys()):
-        # A choice is a new revision even when nothing changes, so that another copy's choice cannot override it unseen.
-        if key in settled or current.get(key) != records.get(key):
-            steps.append(Step(current.get(key), records.get(key)))
+    # A choice is a new revision even when nothing changes, so that another copy's choice cannot override it unseen.
+    changed = settled | {key for key in current.keys() | records.keys() if current.get(key) != records.get(key)}
+    steps += [Step(current.get(key), records.get(key)) for key in sorted(changed) if key in current or key in records]
     return Change("Settle conflict", tuple(steps))
 
 

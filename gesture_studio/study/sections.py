@@ -1,0 +1,284 @@
+"""The report as sections of text, charts and tables, which the HTML file and the window both show."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gesture_studio.study.tally import Rate, RunTally, Tally
+from gesture_studio.study.verdicts import Outcome
+
+Cell = str | int | float | Rate | None
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """Of its CSV file."""
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+
+class Chart(NamedTuple):
+    """A table's first column against some of its others."""
+
+    kind: str
+    columns: Sequence[str]
+    axis: str
+    line: tuple[float, str] | None = None
+    """Where a reference line stands, and what it is."""
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    text: str
+    table: Table
+    chart: Chart | None = None
+    quoted: dict[str, str] = field(default_factory=dict)
+    """Long passages, such as prompts, by their titles."""
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    summary: str
+    missing: list[str]
+    """What the figures lack or leave out, and how to supply it."""
+    sections: list[Section]
+
+
+_OUTCOMES: dict[str, Outcome] = {
+    "Appropriate": "appropriate",
+    "Inappropriate": "inappropriate",
+    "Disputed": "disputed",
+    "Unjudged": "unjudged",
+}
+_MISSED = "No corresponding gesture"
+
+
+def shown(cell: Cell) -> str:
+    if isinstance(cell, Rate):
+        return f"{cell.share:.0%} ({cell.interval[0]:.0%}–{cell.interval[1]:.0%})" if cell.interval else "–"
+    if isinstance(cell, float):
+        return f"{cell:.2f}" if abs(cell) >= 0.1 or not cell else f"{cell:.3f}"
+    return "–" if cell is None else str(cell)
+
+
+def counting(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def report_of(tally: Tally, project_name: str) -> Report:
+    scope = tally.scope
+    parts = (
+        counting(len(scope.runs), "run"),
+        counting(len(scope.utterances), "annotated utterance"),
+        counting(sum(map(len, scope.observed.values())), "observed gesture"),
+        counting(len(tally.verdicts), "distinct suggestion"),
+        counting(len(tally.agreement.experts), "expert"),
+    )
+    sections = [
+        *(_appropriateness(tally) if scope.utterances else ()),
+        *(_alignment(tally) if scope.utterances else ()),
+        *_agreement(tally),
+        _latency(tally.runs),
+        _rheme(tally),
+        _acceptance(tally.runs),
+        _settings(tally),
+    ]
+    title = scope.study.name if scope.study else f"All runs in {project_name}"
+    return Report(title, " · ".join(parts), list(_missing(tally)), [each for each in sections if each.table.rows])
+
+
+def _missing(tally: Tally) -> Iterator[str]:
+    scope, outcomes = tally.scope, Counter(each.outcome for each in tally.verdicts.values())
+    if not scope.runs:
+        yield "There are no runs. Set up a study, or suggest gestures."
+    if not scope.utterances:
+        yield "No utterance is annotated with observed gestures, so nothing is matched or judged. Import or mark them."
+    elif not any(scope.observed.values()):
+        yield "There are no observed gestures in the annotated utterances, so every suggestion is in category 2."
+    if scope.utterances and scope.unannotated:
+        yield f"Left out as not annotated: {counting(scope.unannotated, 'utterance')}."
+    if scope.deleted:
+        yield f"Left out as deleted since the study was set up: {counting(scope.deleted, 'utterance')}."
+    for run in scope.runs:
+        if lacking := len(scope.utterances) - len(run.proposed):
+            yield f"Left out of {run.name}, for lack of an answer: {counting(lacking, 'annotated utterance')}."
+    if not tally.agreement.experts:
+        yield "There are no tags yet, so appropriateness and agreement are not known."
+    elif len(tally.agreement.experts) == 1:
+        yield "Only one expert has tagged, so there is no agreement to measure."
+    if tally.agreement.experts and outcomes["unjudged"]:
+        yield f"Not judged yet: {counting(outcomes['unjudged'], 'suggestion')}."
+    if outcomes["disputed"]:
+        yield f"Disputed and not resolved yet: {counting(outcomes['disputed'], 'suggestion')}."
+    if tally.rheme.unmarked:
+        unmarked = counting(tally.rheme.unmarked, "annotated utterance")
+        yield f"The rheme count leaves out {unmarked} with no theme marked. Analyze themes to include them."
+    yield from scope.study.warnings if scope.study else ()
+
+
+def _appropriateness(tally: Tally) -> Iterator[Section]:
+    def section(name: str, title: str, text: str, *categories: int) -> Section:
+        missed = [_MISSED] if categories == (1,) else []
+        rows: list[list[Cell]] = []
+        for run in tally.runs:
+            count = run.outcomes(*categories)
+            rate = Rate(count["appropriate"], count["appropriate"] + count["inappropriate"])
+            counts = [count[outcome] for outcome in _OUTCOMES.values()] + [len(run.missed) for _ in missed]
+            rows.append([run.scope.name, *counts, rate])
+        table = Table(name, ["Run", *_OUTCOMES, *missed, "Appropriate, of those settled"], rows)
+        return Section(title, text, table, Chart("stack", [*_OUTCOMES, *missed], "Gestures"))
+
+    yield section(
+        "category1",
+        "Appropriateness where the speaker gestured",
+        f"Category 1: the speaker gestured on the phrase or within {counting(tally.scope.matching.within, 'word')} "
+        f"of it. “{_MISSED}” counts the speaker's gestures for which the run proposed nothing.",
+        1,
+    )
+    yield section(
+        "category2",
+        "Appropriateness where the speaker did not",
+        "Category 2: no gesture of the speaker's matches the suggestion.",
+        2,
+    )
+    yield section(
+        "overall",
+        "Appropriateness overall",
+        "Both categories. A suggestion is settled when all who judged it agree, or a resolution was recorded.",
+        1,
+        2,
+    )
+
+
+def _alignment(tally: Tally) -> Iterator[Section]:
+    columns = ["Both", "Model only", "Speaker only"]
+    counts = [(run.scope.name, *run.alignment.values()) for run in tally.runs]
+    types = ", ".join(tally.scope.matching.types)
+    yield Section(
+        "Alignment with the speaker",
+        f"Where the run and the speaker gestured. Matches are one to one, closest first. Types that count: {types}.",
+        Table(
+            "alignment",
+            ["Run", *columns, "Suggestions matched", "Speaker's gestures matched"],
+            [(name, b, m, s, Rate(b, b + m), Rate(b, b + s)) for name, b, m, s in counts],
+        ),
+        Chart("stack", columns, "Gestures"),
+    )
+    yield Section(
+        "Aligned and not aligned",
+        "A place is aligned when both gestured there, and not aligned when only one did.",
+        Table(
+            "aligned",
+            ["Run", "Aligned", "Not aligned", "Share aligned"],
+            [(name, b, m + s, Rate(b, b + m + s)) for name, b, m, s in counts],
+        ),
+        Chart("stack", ["Aligned", "Not aligned"], "Gestures"),
+    )
+
+
+def _agreement(tally: Tally) -> Iterator[Section]:
+    agreed = tally.agreement
+    yield Section(
+        "Agreement between experts",
+        f"Before resolution, over {counting(agreed.judged_by_two_or_more, 'item')} that two or more experts judged. "
+        f"Made outside the blind queue: {counting(agreed.not_blind, 'judgement')}.",
+        Table(
+            "agreement",
+            ["Measure", "Value", "Why it is undefined"],
+            [(name, *coefficient) for name, coefficient in agreed.coefficients.items()],
+        ),
+    )
+    yield Section(
+        "Agreement by pair",
+        "Over the items that both judged.",
+        Table(
+            "agreement_by_pair",
+            ["Expert", "Other expert", "Items", "Observed", "Cohen's kappa", "Why it is undefined"],
+            [(*pair.experts, pair.items, pair.observed, *pair.kappa) for pair in agreed.pairs if agreed.pairs[1:]],
+        ),
+    )
+
+
+def _latency(runs: Sequence[RunTally]) -> Section:
+    columns = ["Mean", "Median", "95th percentile"]
+    rows: list[list[Cell]] = [
+        [run.scope.name, run.latency.under_a_second.total, str(run.scope.run.settings.get("jobs", 1)), *run.latency]
+        for run in runs
+        if run.latency
+    ]
+    return Section(
+        "Latency",
+        "Seconds for one utterance, without failed requests. Conversation needs under one second.",
+        Table("latency", ["Run", "Replies", "Parallel requests", *columns, "Under a second"], rows),
+        Chart("dots", columns, "Seconds for one utterance", (1.0, "one second")),
+    )
+
+
+def _rheme(tally: Tally) -> Section:
+    rheme = tally.rheme
+    rates = {kind.capitalize(): rate for kind, rate in rheme.by_type.items()}
+    rates |= {"All gestures": rheme.gestures, "Words": rheme.words} if rheme.words.total else {}
+    return Section(
+        "The speaker's gestures and the rheme",
+        "The rheme is what a clause says of its theme. It holds most of the words, so gestures that fell on words at "
+        "random would be in it as often as words are. All four types count here.",
+        Table(
+            "rheme",
+            ["Counted", "Inside", "Outside", "Share inside"],
+            [(name, rate.hits, rate.total - rate.hits, rate) for name, rate in rates.items()],
+        ),
+        Chart("rates", ["Share inside"], "Share inside the rheme", (rheme.words.share or 0, "share of words")),
+    )
+
+
+def _acceptance(runs: Sequence[RunTally]) -> Section:
+    rows: list[list[Cell]] = []
+    for run in runs:
+        count = run.decisions
+        accepted = count["accepted"] + count["accepted in bulk"]
+        decided = Rate(accepted, count.total() - count["pending"])
+        rest = (count["accepted in bulk"], count["changed"], count["rejected"], count["pending"])
+        rows.append([run.scope.name, accepted, *rest, decided])
+    return Section(
+        "What curators accepted",
+        "Of all that each run proposed, annotated or not. “Changed” was accepted with another intent or phrase.",
+        Table(
+            "acceptance",
+            ["Run", "Accepted", "Of those, in bulk", "Changed", "Rejected", "Pending", "Accepted, of those decided"],
+            rows,
+        ),
+    )
+
+
+def _settings(tally: Tally) -> Section:
+    rows: list[list[Cell]] = []
+    prompts = {}
+    for each in tally.scope.runs:
+        run = each.run
+        settings = ", ".join(f"{name} {value}" for name, value in run.settings.items())
+        failed = sum(reply.error is not None for reply in each.replies)
+        rows.append(
+            [each.name, run.id, run.model, run.approach, run.query, settings, failed, f"{run.started:%Y-%m-%d}"]
+        )
+        if sent := next((reply.sent for reply in each.replies if reply.sent), None):
+            prompts[f"A prompt of {each.name}"] = "\n\n".join(f"[{one.role}]\n{one.content}" for one in sent)
+    study = tally.scope.study
+    frozen = ""
+    for brief in study.briefs.values() if study else ():
+        frozen += (
+            f" {brief.speaker.name} was frozen with {counting(len(brief.intents), 'intent')}"
+            f" and {counting(len(brief.examples), 'training utterance')}."
+        )
+        intents = (f"{intent.name} ({intent.type}): {intent.description}" for intent in brief.intents)
+        role = f"Role: {brief.speaker.role}\nSetting: {brief.speaker.setting}\n"
+        prompts[f"The role and repertoire of {brief.speaker.name}"] = "\n".join([role, *intents])
+    return Section(
+        "Models, prompts and settings",
+        f"What it takes to repeat the runs.{frozen}",
+        Table("runs", ["Run", "Id", "Model", "Approach", "Query", "Settings", "Failed", "Date"], rows),
+        quoted=prompts,
+    )
