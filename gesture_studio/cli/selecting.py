@@ -1,7 +1,9 @@
 """`suggest`, `analyze`, `split` and `runs`, and the options that choose a selector."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -10,7 +12,10 @@ from gesture_studio.cli.terminal import ProjectPath, notice, progress_bar
 from gesture_studio.domain.errors import UserError
 
 if TYPE_CHECKING:
+    from gesture_studio.domain.project import Project
     from gesture_studio.selection.choice import Choice, Task
+    from gesture_studio.workflows.open_project import Job, OpenProject
+    from gesture_studio.workflows.suggesting import Outcome
 
 commands = typer.Typer()
 
@@ -112,6 +117,98 @@ def suggest(
     _run(path, choice, "gestures", split, transcript, utterances, afresh)
 
 
+@commands.command()
+def analyze(
+    path: ProjectPath,
+    task: Annotated[Literal["themes", "units"], typer.Argument(metavar="themes|units", case_sensitive=False)],
+    selector: SelectorOption = "builtin",
+    model: ModelOption = None,
+    base_url: BaseUrlOption = None,
+    approach: Annotated[int, typer.Option(min=0, max=3, hidden=True)] = 3,
+    query: Annotated[Literal["fast", "full"], typer.Option(case_sensitive=False, hidden=True)] = "fast",
+    jobs: JobsOption = None,
+    split: OnlySplit = None,
+    transcript: OnlyTranscript = None,
+    utterances: OnlyUtterances = None,
+    afresh: Afresh = False,
+    temperature: Temperature = None,
+    frequency_penalty: FrequencyPenalty = None,
+    max_tokens: MaxTokens = None,
+    timeout: Timeout = None,
+    retries: Retries = None,
+) -> None:
+    """Mark theme and rheme, or find ideational units. What a person has marked is left alone."""
+    settings = {"temperature": temperature, "frequency_penalty": frequency_penalty, "max_tokens": max_tokens}
+    choice = choice_from(selector, model, base_url, approach, query, jobs, timeout=timeout, retries=retries, **settings)
+    _run(path, choice, task, split, transcript, utterances, afresh)
+
+
+@commands.command("split")
+def split_project(
+    path: ProjectPath,
+    seed: Annotated[int, typer.Option(help="The same seed splits the same script in the same way.")] = 1,
+    test_share: Annotated[float, typer.Option(min=0, max=1, help="The share of utterances to test on.")] = 0.5,
+    test: Annotated[list[str] | None, typer.Option(metavar="ID", help="Mark only this id or line ID as test.")] = None,
+    train: Annotated[list[str] | None, typer.Option(metavar="ID", help="Mark only this one as train.")] = None,
+) -> None:
+    """Divide the utterances into train and test, at random or by hand. A test utterance is never an example."""
+    from gesture_studio.domain.edits.splitting import mark_split, seeded_split
+    from gesture_studio.workflows.open_project import OpenProject
+
+    with OpenProject.open(path) as opened:
+        if test or train:
+            tested, trained = _named(opened.project, test or []), _named(opened.project, train or [])
+            if set(tested) & set(trained):
+                raise UserError("An utterance cannot be marked both --test and --train.")
+            opened.apply(lambda each: mark_split(each, tested, "test"), lambda each: mark_split(each, trained, "train"))
+        else:
+            opened.apply(lambda project: seeded_split(project, seed, test_share))
+        counts = [f"{len(opened.project.utterance_ids(split=split))} {split}" for split in ("train", "test")]
+    print("Utterances:", ", ".join(counts))
+
+
+@commands.command()
+def runs(
+    path: ProjectPath,
+    remove: Annotated[
+        str | None, typer.Option(metavar="RUN", help="Remove it and its untouched suggestions. Decisions stay.")
+    ] = None,
+    resume: Annotated[str | None, typer.Option(metavar="RUN", help="Ask for only what it lacks.")] = None,
+    base_url: BaseUrlOption = None,
+    jobs: JobsOption = None,
+    max_tokens: MaxTokens = None,
+) -> None:
+    """List the runs, or remove or resume one."""
+    from gesture_studio.domain.edits.runs import remove_run
+    from gesture_studio.domain.run import Run
+    from gesture_studio.workflows.open_project import OpenProject
+    from gesture_studio.workflows.runs import choice_to_resume, standings
+    from gesture_studio.workflows.suggesting import suggest
+
+    if remove and resume:
+        raise UserError("Give either --remove or --resume.")
+    with OpenProject.open(path) as opened:
+        if remove:
+            opened.apply(lambda project: remove_run(project, remove))
+            print(f"Run {remove} is removed")
+        elif resume:
+            run = opened.project.get(Run, resume)
+            choice = choice_to_resume(run, choice_from("llm", run.model, base_url, jobs=jobs, max_tokens=max_tokens))
+            _report(opened, lambda job: suggest(job, choice, run.utterance_ids, resume=run))
+        else:
+            for each in standings(opened.project):
+                print(f"{each.run.id}  {each.run.started:%Y-%m-%d %H:%M}  {each.run.task:8}  {each.run.title}: {each}")
+
+
+def _named(project: "Project", names: list[str]) -> list[str]:
+    found = []
+    for name in names:
+        if not (ids := project.utterance_ids(id=name) or project.utterance_ids(line_id=name)):
+            raise UserError(f"The project has no utterance with the id or line ID {name}.")
+        found += ids
+    return found
+
+
 def _run(
     path: Path,
     choice: "Choice",
@@ -122,17 +219,42 @@ def _run(
     afresh: bool,
 ) -> None:
     from gesture_studio.domain.transcript import Transcript
-    from gesture_studio.workflows import suggesting
     from gesture_studio.workflows.open_project import OpenProject
+    from gesture_studio.workflows.suggesting import suggest
 
-    with OpenProject.open(path) as opened, progress_bar("Suggesting") as progress:
+    with OpenProject.open(path) as opened:
         project = opened.project
-        ids = project.utterance_ids(
-            transcript and project.named(Transcript, transcript).id, **({"split": split} if split else {})
-        )
-        outcome = opened.run(
-            lambda job: suggesting.suggest(job, choice, ids, task=task, afresh=afresh), progress=progress
-        )
-    if outcome.run.notice:
-        notice(outcome.run.notice)
-    print(f"Run {outcome.run.id}: {outcome.found} gestures in {outcome.answered} utterances")
+        only: dict[str, Any] = {"id": _named(project, named)} if named else {}
+        only |= {"split": split} if split else {}
+        ids = project.utterance_ids(transcript and project.named(Transcript, transcript).id, **only)
+        if split and not ids:
+            raise UserError(f"No utterance is marked {split}. Mark some with `gesture-studio split`.")
+        _report(opened, lambda job: suggest(job, choice, ids, task=task, afresh=afresh))
+
+
+def _report(opened: "OpenProject", work: "Callable[[Job], Outcome]") -> None:
+    from gesture_studio.domain.gesture import Unit
+    from gesture_studio.domain.transcript import Utterance
+    from gesture_studio.domain.units import unit_flags
+
+    with progress_bar("Asking") as progress:
+        outcome = opened.run(work, progress=progress)
+    project, run = opened.project, outcome.run
+
+    def about(utterance_id: str, remark: str) -> None:
+        if utterance := project.find(Utterance, utterance_id):
+            notice(f"{utterance.line_id or utterance.id} “{shorten(utterance.text, 60, placeholder='…')}”: {remark}")
+
+    print(f"Run {run.id}: {outcome.summary}")
+    if run.notice:
+        notice(run.notice)
+    for utterance_id, remark in outcome.remarks:
+        about(utterance_id, remark)
+    for unit in project.where(Unit, utterance_id=run.utterance_ids) if run.task == "units" else ():
+        for flag in unit_flags(unit):
+            about(unit.utterance_id, flag)
+    for reply in outcome.failures:
+        about(reply.utterance_id, f"Failed. {reply.error}")
+    if outcome.failures or outcome.stopped:
+        notice(f"{outcome.stopped} Give the same command again to ask for only what is missing.".strip())
+        raise typer.Exit(1)

@@ -101,6 +101,8 @@ class Reply(Record):
     proposals: tuple[Proposal, ...] = ()
     theme: tuple[str, ...] | None = None
     sent: tuple[Message, ...] = ()
+    parameters: dict[str, JsonValue] = Field(default_factory=dict)
+    """The rest of the request as it was sent, without any that the model had refused."""
     received: str = ""
     error: str | None = None
     """Why there is no answer. A failure is not the same as no gestures."""

@@ -1,7 +1,8 @@
 """Starting a run, and finding what an earlier one still lacks."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -15,6 +16,19 @@ from gesture_studio.selection.choice import Choice, Task
 from gesture_studio.selection.llm.address import server_url
 
 _SAMPLING = ("temperature", "frequency_penalty", "example_budget")
+
+
+class Standing(NamedTuple):
+    """How far a run has come."""
+
+    run: Run
+    answered: int
+    failed: int
+    unasked: int
+
+    def __str__(self) -> str:
+        lacks = [f"{count:,} {what}" for count, what in ((self.failed, "failed"), (self.unasked, "to do")) if count]
+        return ", ".join([f"{self.answered:,} answered", *lacks])
 
 
 def new_run(choice: Choice, utterance_ids: Sequence[str] = (), *, task: Task = "gestures", **fields: Any) -> Run:
@@ -48,6 +62,19 @@ def missing(project: Project, run: Run) -> list[str]:
     wanted = [each for each in run.utterance_ids if each not in answered]
     present = set(project.ids(Utterance, id=wanted, archived=False))
     return [each for each in wanted if each in present]
+
+
+def standings(project: Project) -> list[Standing]:
+    """Every run, oldest first."""
+    present = set(project.ids(Utterance, archived=False))
+    replies: defaultdict[str, dict[str, bool]] = defaultdict(dict)
+    for run_id, utterance_id, error in project.values(Reply, "run_id", "utterance_id", "error"):
+        replies[run_id][utterance_id] = error is None
+    found = []
+    for run in project.where(Run):
+        states = Counter(replies[run.id].get(each) for each in run.utterance_ids if each in present)
+        found.append(Standing(run, states[True], states[False], states[None]))
+    return found
 
 
 def unfinished_twin(project: Project, run: Run) -> Run | None:

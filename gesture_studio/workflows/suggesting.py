@@ -10,10 +10,12 @@ from gesture_studio.domain.brief import Brief
 from gesture_studio.domain.change import Change
 from gesture_studio.domain.edits.suggestions import take_replies
 from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.gesture import Gesture
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.run import Reply, Run, Template
 from gesture_studio.domain.transcript import Utterance
+from gesture_studio.domain.units import UnitsReply, units_among
 from gesture_studio.selection.choice import Choice, Task
 from gesture_studio.selection.protocol import Selector
 from gesture_studio.workflows.answering import in_parallel, in_turn
@@ -37,8 +39,22 @@ class Outcome:
     """The gestures, themes or units in those replies."""
     kept: int = 0
     """Good replies that a resumed run already had."""
+    remarks: tuple[tuple[str, str], ...] = ()
+    """Utterance ids, each with what was left out of its reply, or why none was tried."""
     stopped: str = ""
     """Why the run ended before it had asked about every utterance."""
+
+    @property
+    def summary(self) -> str:
+        lines = counted(self.answered, "utterance")
+        said = {
+            "gestures": f"{counted(self.found, 'gesture')} suggested for {lines}",
+            "themes": f"Theme and rheme marked in {counted(self.found, 'utterance')}",
+            "units": f"{counted(self.found, 'ideational unit')} found in {lines}",
+        }[self.run.task]
+        resumed = f", resuming a run that had {self.kept} already" if self.kept else ""
+        failed = f"; {len(self.failures)} failed" if self.failures else ""
+        return f"{said}{resumed}{failed}."
 
 
 class NothingAnswered(UserError):
@@ -48,6 +64,10 @@ class NothingAnswered(UserError):
         count = f"All {len(failures)} replies from {run.model} failed. " if len(failures) > 1 else ""
         super().__init__(f"{count}{failures[0].error}")
         self.run, self.failures = run, failures
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def make_selector(choice: Choice, brief: Brief) -> Selector:
@@ -78,6 +98,12 @@ def suggest(
     A cancelled run raises `Cancelled` and keeps what it has.
     """
     project = job.project
+    if resume:
+        task, study_id, utterance_ids = resume.task, resume.study_id, missing(project, resume)
+        if not utterance_ids:
+            raise UserError(f"Run {resume.id} is complete, so there is nothing to resume.")
+        if study_id and briefs is None:
+            raise UserError("This run belongs to a study, which froze its examples. Resume it from the study.")
     if not utterance_ids:
         raise UserError("There are no utterances to work on. Import a script first.")
     speaker_ids = {row[0] for row in project.values(Utterance, "speaker_id", id=utterance_ids)}
@@ -86,14 +112,16 @@ def suggest(
     run = _described(new_run(choice, utterance_ids, task=task, study_id=study_id), briefs, selectors)
     if resume is None and choice.selector == "llm" and not afresh:
         resume = unfinished_twin(project, run)
-    if resume:
-        run = resume.edited(settings=resume.settings | run.settings)
+    run = resume or run
     wanted = missing(project, run) if resume else list(dict.fromkeys(utterance_ids))
-    lines_before = _lines_before(project) if study_id is None else {}
+    lines_before = _lines_before(project) if study_id is None and choice.selector == "llm" else {}
 
     def pose(utterance_id: str) -> Callable[[], Reply]:
         utterance = project.get(Utterance, utterance_id)
-        return partial(selectors[utterance.speaker_id].select, run, utterance, lines_before.get(utterance_id, ""))
+        selector = selectors[utterance.speaker_id]
+        if choice.selector == "builtin" and task != "gestures":
+            return partial(_builtin_analysis, project, selector, run, utterance)
+        return partial(selector.select, run, utterance, lines_before.get(utterance_id, ""))
 
     if choice.selector == "builtin":
         batches = in_turn(wanted, pose, job.cancelled)
@@ -104,10 +132,12 @@ def suggest(
 
 def propose_repertoire(choice: Choice, speaker: Speaker, templates: Sequence[Template] = ()) -> list[Intent]:
     """Ask the model for gestures that suit a speaker's role. Nothing is stored."""
+    from gesture_studio.figure.motions import motion_names
     from gesture_studio.selection.llm.repertoire import proposed_intents
     from gesture_studio.workflows.models import connect
 
-    return proposed_intents(connect(choice), choice, speaker, {each.id: each.text for each in templates})
+    overrides = {each.id: each.text for each in templates}
+    return proposed_intents(connect(choice), choice, speaker, overrides, motion_names())
 
 
 def _selectors(choice: Choice, briefs: Mapping[str, Brief]) -> dict[str, Selector]:
@@ -118,6 +148,18 @@ def _selectors(choice: Choice, briefs: Mapping[str, Brief]) -> dict[str, Selecto
 
     server = connect(choice)
     return {speaker_id: ModelSelector(brief, choice, server) for speaker_id, brief in briefs.items()}
+
+
+def _builtin_analysis(project: Project, selector: Selector, run: Run, utterance: Utterance) -> Reply:
+    """The theme comes with its suggestions. Units group the utterance's gestures or, with none, those it would have."""
+    reply = selector.select(run, utterance)
+    if run.task == "themes":
+        return reply.edited(proposals=())
+    gestures = [each for each in project.gestures(utterance) if each.status]
+    gestures = gestures or [Gesture.proposed(utterance, each) for each in reply.proposals]
+    intents = {each.id: each for each in project.repertoire(project.get(Speaker, utterance.speaker_id))}
+    units = units_among(utterance, [each for each in gestures if each.status != "rejected"], intents)
+    return UnitsReply.to(run, utterance, units=units, notice=reply.notice, latency=reply.latency)
 
 
 def _described(run: Run, briefs: Mapping[str, Brief], selectors: Mapping[str, Selector]) -> Run:
@@ -137,6 +179,7 @@ def _store(job: Job, run: Run, batches: Iterator[list[Reply]], total: int) -> Ou
     kept = len(job.project.ids(Reply, run_id=run.id, error=None))
     failures: list[Reply] = []
     unstored: list[Reply] = []
+    remarks: list[tuple[str, str]] = []
     answered, found, stopped, begun = 0, 0, "", False
     job.progress(0, total)
     try:
@@ -144,6 +187,7 @@ def _store(job: Job, run: Run, batches: Iterator[list[Reply]], total: int) -> Ou
             failures += [reply for reply in batch if reply.error]
             answered += sum(not reply.error for reply in batch)
             found += sum(_found(run, reply) for reply in batch)
+            remarks += [(reply.utterance_id, reply.notice) for reply in batch if reply.notice]
             unstored += batch
             if unstored and (answered or kept):
                 opening = [] if begun else [lambda project: Change.of("Suggest", project, [run])]
@@ -159,8 +203,10 @@ def _store(job: Job, run: Run, batches: Iterator[list[Reply]], total: int) -> Ou
         stopped = str(error)
     if failures and not begun:
         raise NothingAnswered(run, failures)
-    return Outcome(run, tuple(failures), answered, found, kept, stopped)
+    return Outcome(run, tuple(failures), answered, found, kept, tuple(remarks), stopped)
 
 
 def _found(run: Run, reply: Reply) -> int:
-    return {"gestures": len(reply.proposals), "themes": int(reply.theme is not None), "units": 0}[run.task]
+    if isinstance(reply, UnitsReply):
+        return len(reply.units)
+    return len(reply.proposals) if run.task == "gestures" else int(reply.theme is not None)

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 
 from gesture_studio.domain.change import Change
+from gesture_studio.domain.edits.units import joined, set_units
 from gesture_studio.domain.gesture import Gesture
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.record import Record
 from gesture_studio.domain.repertoire import Intent, label_key
 from gesture_studio.domain.run import Proposal, Reply, Run
 from gesture_studio.domain.transcript import Utterance
+from gesture_studio.domain.units import UnitsReply
 
 _THEME_AUTHORITY = (None, "builtin", "llm", "hand")
 
@@ -22,6 +24,10 @@ def take_reply(project: Project, reply: Reply) -> Change:
     """Store a reply, and make a pending gesture of each proposal that has none yet. No decision is disturbed."""
     run = project.get(Run, reply.run_id)
     utterance = project.find(Utterance, reply.utterance_id)
+    if isinstance(reply, UnitsReply):
+        stored = Change.of("Suggest", project, [Reply(**{name: getattr(reply, name) for name in Reply.model_fields})])
+        found = [set_units(project, utterance.id, reply.units, by_hand=False)] if utterance else []
+        return Change.joining("Suggest", [stored, *found])
     if utterance is None:
         return Change.of("Suggest", project, [reply])
     own = set(utterance.word_ids)
@@ -32,7 +38,7 @@ def take_reply(project: Project, reply: Reply) -> Change:
             (each for each in gestures.values() if _stands_for(project, each, proposal)), None
         )
         if known is None:
-            gestures[proposal.gesture_id] = _new_gesture(project, utterance, proposal)
+            gestures[proposal.gesture_id] = joined(project, _new_gesture(project, utterance, proposal))
         else:
             proposal = proposal.edited(gesture_id=known.id)
             if known.status == "pending" and known.proposal and known.proposal.id == proposal.id:

@@ -1,0 +1,33 @@
+"""Removing a run."""
+
+from gesture_studio.domain.change import Change
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.kinds import REFERENCES
+from gesture_studio.domain.project import Project
+from gesture_studio.domain.run import Reply, Run
+
+
+def remove_run(project: Project, run_id: str) -> Change:
+    """Remove a run, its replies, and the gestures that no other run proposed and no person has touched or judged."""
+    run = project.get(Run, run_id)
+    if run.study_id:
+        raise UserError("This run is part of a study, whose figures count all that it proposed, so it is kept.")
+    replies = project.where(Reply, run_id=run_id)
+    own = {proposal.gesture_id for reply in replies for proposal in reply.proposals}
+    for other, proposals in project.values(Reply, "run_id", "proposals"):
+        if other != run_id:
+            own.difference_update(proposal["gesture_id"] for proposal in proposals)
+    for kind, field, target in REFERENCES:
+        if target is Gesture:
+            own.difference_update(row[0] for row in project.values(kind, field))
+    gestures = [each for each in project.where(Gesture, id=own, status="pending") if _untouched(each)]
+    return Change.of("Remove run", project, remove=[run, *replies, *gestures])
+
+
+def _untouched(gesture: Gesture) -> bool:
+    if not (proposal := gesture.proposal) or not gesture.as_proposed:
+        return False
+    pinned = gesture.note or gesture.clip or gesture.priority or gesture.stroke_offset
+    compared = ("stroke_id", "hand", "description", *(() if gesture.unit_id else ("begin", "end")))
+    return not pinned and all(getattr(gesture, name) == getattr(proposal, name) for name in compared)

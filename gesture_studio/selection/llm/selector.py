@@ -1,0 +1,46 @@
+"""The language-model selector."""
+
+from typing import Any
+
+from gesture_studio.domain.brief import Brief
+from gesture_studio.domain.run import Reply, Run
+from gesture_studio.domain.transcript import Utterance
+from gesture_studio.domain.units import UnitsReply
+from gesture_studio.selection.choice import Choice
+from gesture_studio.selection.llm.prompting import Prompter, query_name
+from gesture_studio.selection.llm.reading import Unreadable, read_gestures, read_themes, read_units
+from gesture_studio.selection.llm.schemas import SCHEMAS
+from gesture_studio.selection.llm.server import Server
+
+
+class ModelSelector:
+    """Answers the run's task with one request for each utterance. Safe to use from several threads."""
+
+    def __init__(self, brief: Brief, choice: Choice, server: Server) -> None:
+        self._brief, self._choice, self._server = brief, choice, server
+        self._prompter = Prompter(brief, choice)
+        self.model = choice.model
+        self.notice = ""
+        if choice.approach >= 2 and not self._prompter.shots:
+            lack = "fit the budget" if any(each.gestures for each in brief.examples) else "exist yet"
+            self.notice = (
+                f"No examples {lack} for {brief.speaker.name}, so the prompt was that of approach {choice.approach - 2}."
+                " Gestures that you accept, draw or annotate in training utterances become examples."
+            )
+
+    def select(self, run: Run, utterance: Utterance, previous: str = "") -> Reply:
+        sent = self._prompter.messages(run.task, utterance, previous, in_study=run.study_id is not None)
+        schema = SCHEMAS[query_name(self._choice, run.task)]
+        exchange = self._server.complete(sent, schema, self._choice.token_limit(run.task))
+        answer: dict[str, Any] = {}
+        if exchange.error is None:
+            try:
+                answer = self._read(run, exchange.received, utterance)
+            except Unreadable as error:
+                exchange.error = str(error)
+        return (UnitsReply if "units" in answer else Reply).to(run, utterance, sent=sent, **vars(exchange), **answer)
+
+    def _read(self, run: Run, text: str, utterance: Utterance) -> dict[str, Any]:
+        if run.task == "gestures":
+            return read_gestures(text, utterance, self._brief)
+        return (read_themes if run.task == "themes" else read_units)(text, utterance)
