@@ -1,0 +1,17 @@
+"""The figure's colours, which match its drawing, and the marks that its moving parts are made of."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPen
+
+SKIN, SKIN_SHADE, SKIN_LINE = QColor("#eab48f"), QColor("#d89a75"), QColor("#93573c")
+PALM, NAIL = QColor("#f5c9ab"), QColor("#f9dcc9")
+WOOL, WOOL_SHADE, WOOL_LINE = QColor("#2f7f93"), QColor("#25677b"), QColor("#174353")
+COTTON, COTTON_LINE = QColor("#f7f4ee"), QColor("#8d9aa3")
+LIP, MOUTH, TONGUE = QColor("#b5534f"), QColor("#5a2127"), QColor("#d9706e")
+TRAIL = QColor("#ffb52e")
+LINE = 0.3
+"""The width of an outline, in centimetres."""
+
+
+def pen(colour: QColor, width: float, cap: Qt.PenCapStyle = Qt.PenCapStyle.RoundCap) -> QPen:
+    return QPen(colour, width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)

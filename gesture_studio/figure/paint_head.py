@@ -1,0 +1,62 @@
+"""The head. Its layers slide over each other a little, which reads as a turn or a nod."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QTransform
+
+from gesture_studio.figure import ink
+from gesture_studio.figure.artwork import Artwork
+from gesture_studio.figure.camera import Spot
+from gesture_studio.figure.skeleton import Face, Mouth
+
+_PIVOT, _CENTRE = 11.0, 11.6
+"""From the base of the neck up to where the head turns, and from there to the middle of the face."""
+_EYE_LINE = 1.3
+_MOUTH = QPointF(2.7, 7.7)
+
+
+def head_transform(neck: Spot, face: Face) -> QTransform:
+    transform = QTransform.fromTranslate(neck.x + 0.2 - 0.5 * face.turn, neck.y - _PIVOT + 0.7 * face.nod)
+    return transform.rotate(3 * face.nod - 7 * face.tilt).translate(0.6, -_CENTRE)
+
+
+def paint_head(painter: QPainter, artwork: Artwork, face: Face, mouth: Mouth) -> None:
+    artwork.paint(painter, "head")
+    slide = QPointF(-1.5 * face.turn if face.turn > 0 else -0.8 * face.turn, 1.0 * face.nod)
+    painter.save()
+    painter.translate(slide)
+    artwork.paint(painter, "features")
+    _paint_mouth(painter, face, mouth)
+    painter.translate(0, -0.8 * face.brows)
+    artwork.paint(painter, "brows")
+    painter.translate(0, 0.8 * face.brows + _EYE_LINE)
+    shut = face.blink > 0.55
+    painter.scale(1, 1 if shut else 1 - face.blink)
+    painter.translate(0, -_EYE_LINE)
+    artwork.paint(painter, "lids" if shut else "eyes")
+    painter.restore()
+    painter.translate(slide * 0.25)
+    artwork.paint(painter, "fringe")
+
+
+def _paint_mouth(painter: QPainter, face: Face, mouth: Mouth) -> None:
+    opening, width, teeth = mouth
+    half = 2.35 * width * (1 + 0.12 * face.smile)
+    curve = (0.75 + 0.75 * face.smile) * width * (1 - 0.6 * opening)
+    gap = 2.9 * opening + 0.9 * max(0.0, face.smile - 0.3)
+    near, far = _MOUTH + QPointF(-half, -curve / 2), _MOUTH + QPointF(0.85 * half, -curve / 2 - 0.1)
+    top, bottom = 1.1 * curve - 0.38 * gap, 1.1 * curve + 0.95 * gap
+    inset = half * (0.55 - 0.45 * opening)
+    outline = QPainterPath(near)
+    outline.cubicTo(near + QPointF(inset, top), far + QPointF(-inset, top), far)
+    outline.cubicTo(far + QPointF(-inset, bottom), near + QPointF(inset, bottom), near)
+    painter.fillPath(outline, ink.MOUTH)
+    if gap > 0.25:
+        painter.save()
+        painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(ink.TONGUE)
+        painter.drawEllipse(QPointF(_MOUTH.x(), near.y() + 0.75 * bottom), 0.6 * half, 0.25 * gap)
+        bite = 0.75 * top + 1.5 + 0.75 * max(teeth, face.smile)
+        painter.fillRect(QRectF(near.x(), near.y() - 1.5, 2 * half, bite), ink.COTTON)
+        painter.restore()
+    painter.strokePath(outline, ink.pen(ink.LIP, 0.42))

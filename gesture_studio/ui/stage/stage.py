@@ -1,0 +1,183 @@
+"""The stage: the figure follows the playhead, and shows a gesture as soon as it is selected."""
+
+from time import monotonic
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
+
+from gesture_studio.domain.repertoire import Intent, Speaker
+from gesture_studio.domain.schedule import Schedule
+from gesture_studio.domain.transcript import Transcript, Utterance
+from gesture_studio.figure.face import blink
+from gesture_studio.figure.performance import Performance, variant_of
+from gesture_studio.figure.skeleton import Posture
+from gesture_studio.store.project_file import Update
+from gesture_studio.ui import theme
+from gesture_studio.ui.session import Session
+from gesture_studio.ui.stage.view import FigureView
+from gesture_studio.ui.widgets import icon_button
+
+_LEAD_IN = 0.3
+"""A preview starts this long before the stroke."""
+_MARGIN = 10
+
+
+class Sign(NamedTuple):
+    """The name of the gesture on stage."""
+
+    label: str
+    colour: str | None
+
+
+class _Preview(NamedTuple):
+    start: float
+    end: float
+    began: float
+    sign: Sign
+
+
+class Stage(FigureView):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Stage", frame_ms=16)
+        self._session = session
+        self._preview: _Preview | None = None
+        self._previewed: object = None
+        self._following: object = None
+        self._order: dict[str, int] = {}
+        self._blink = 0.0
+        # Other views move the playhead to a new selection. Waiting for them lets the preview have the last word.
+        self._soon = QTimer(self, interval=0, singleShot=True)
+        self._soon.timeout.connect(self._preview_if_changed)
+        self._again = icon_button("arrow-counter-clockwise", "Show the gesture again", self.preview)
+        self._again.setParent(self)
+        self._again.move(_MARGIN - 2, _MARGIN + 30)
+        self._again.hide()
+        session.selection_changed.connect(self._soon.start)
+        session.changed.connect(self._updated)
+        session.player.moved.connect(self._follow)
+        session.player.heard.connect(self._heard)
+        self._soon.start()
+
+    @property
+    def sign(self) -> Sign | None:
+        if self._preview:
+            return self._preview.sign
+        phases = self.performance.phases_at(self.seconds)
+        played = phases and phases.played
+        return Sign(played.label, played.intent and played.intent.colour) if played else None
+
+    def preview(self) -> None:
+        """Make the selected gesture and stay at the end of its stroke: within its utterance if it is played there."""
+        session, gesture, utterance = self._session, self._session.gesture, self._session.utterance
+        if gesture is None or session.player.playing:
+            return
+        intent = session.project.find(Intent, gesture.intent_id)
+        performance = Performance.of(session.schedule(utterance), speaking=False) if utterance else Performance()
+        phases = next((each for each in performance.phases if each.played and each.played.gesture == gesture), None)
+        if phases is None:
+            dominant = session.project.get(Speaker, gesture.speaker_id).dominant_hand
+            performance = Performance.alone(
+                intent, gesture.hand, gesture.begin, gesture.end, dominant=dominant, variant=variant_of(gesture)
+            )
+            phases = performance.phases[0]
+        sign = Sign(session.project.label(gesture), intent and intent.colour)
+        self._preview = _Preview(phases.stroke - _LEAD_IN, phases.hold, monotonic(), sign)
+        self._following = None
+        self.setAccessibleDescription(sign.label)
+        self._again.show()
+        self.cut_to(performance, self._preview.start)
+
+    def advance(self) -> None:
+        before = self.seconds, self._blink
+        if self._preview:
+            self.seconds = min(self._preview.end, self._preview.start + monotonic() - self._preview.began)
+        self._blink = blink(monotonic())
+        if self.easing or (self.seconds, self._blink) != before:
+            self.update()
+
+    def posture(self) -> Posture:
+        """The figure blinks by the wall clock, so that it is never paused with its eyes shut."""
+        return super().posture().blinking(self._blink)
+
+    def paint_over(self, painter: QPainter) -> None:
+        if (sign := self.sign) is None:
+            return
+        colours = theme.colours()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(theme.font(0.95, bold=True))
+        text = painter.fontMetrics().elidedText(sign.label, Qt.TextElideMode.ElideRight, self.width() // 3)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(sign.colour or colours.muted))
+        painter.drawEllipse(QPointF(_MARGIN + 6, _MARGIN + 12), 4.5, 4.5)
+        painter.setPen(colours.text)
+        painter.drawText(QRectF(_MARGIN + 17, _MARGIN, self.width(), 24), Qt.AlignmentFlag.AlignVCenter, text)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.preview()
+
+    def _preview_if_changed(self) -> None:
+        """Accepting a gesture, or noting something on it, does not make it again."""
+        gesture = self._session.gesture
+        intent = gesture and self._session.project.find(Intent, gesture.intent_id)
+        looks = gesture and (
+            gesture.id,
+            gesture.label,
+            intent,
+            gesture.hand,
+            gesture.begin,
+            gesture.end,
+            gesture.unit_id,
+        )
+        if looks == self._previewed:
+            return
+        self._previewed = looks
+        if gesture:
+            self.preview()
+        elif self._preview:
+            self._end_preview()
+            self.cut_to(Performance(), 0.0)
+
+    def _end_preview(self) -> None:
+        self._preview = None
+        self._again.hide()
+
+    def _updated(self, update: Update) -> None:
+        project = self._session.project
+        if update.everything or any(
+            each not in self._order or project.find(Utterance, each) is None
+            for each in (update.ids(Utterance) if self._order else ())
+        ):
+            self._order = {}
+        if self._following is not None:
+            self._follow()
+        self._soon.start()
+
+    def _heard(self, _: str) -> None:
+        if self._following is not None:
+            self._follow()
+
+    def _follow(self) -> None:
+        player = self._session.player
+        utterance = self._session.project.find(Utterance, player.utterance_id)
+        near = self._near(utterance) if utterance else []
+        schedules: list[Schedule] = [self._session.schedule(each) for each in near]
+        visemes = player.visemes(utterance) if utterance else ()
+        self._end_preview()
+        if (schedules, visemes) != self._following:
+            self._following = schedules, visemes
+            self.cut_to(Performance.of(*schedules, visemes=visemes), player.seconds)
+        self.seconds = player.seconds
+        self.update()
+
+    def _near(self, utterance: Utterance) -> list[Utterance]:
+        """On a recording, the next line's first gesture is prepared while this one is still current."""
+        project = self._session.project
+        if utterance.recording or utterance.archived or not project.get(Transcript, utterance.transcript_id).media:
+            return [utterance]
+        if utterance.id not in self._order:
+            self._order = {each: index for index, each in enumerate(project.utterance_ids(utterance.transcript_id))}
+        index = self._order[utterance.id]
+        ids = list(self._order)[max(0, index - 1) : index + 2]
+        near = (project.get(Utterance, each) for each in ids)
+        return [each for each in near if each.id == utterance.id or (each.start is not None and not each.recording)]

@@ -1,0 +1,75 @@
+"""What the stage and the previews share."""
+
+from time import monotonic
+
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from gesture_studio.figure.painting import paint_pose
+from gesture_studio.figure.performance import Performance
+from gesture_studio.figure.skeleton import Pose, Posture, posed
+from gesture_studio.ui import theme
+
+_EASING = 0.2
+"""Seconds in which the figure gets from where it was to a new performance."""
+
+
+def paint_figure(painter: QPainter, rect: QRect | QRectF, pose: Pose) -> None:
+    """Paint a pose in the theme's colours. `Performance.alone(intent)` gives poses by time, and a still."""
+    paint_pose(painter, rect, pose, halo=theme.colours().raised)
+
+
+class FigureView(QWidget):
+    """Shows one moment of a performance. Its timer runs only while it is visible."""
+
+    def __init__(self, name: str, frame_ms: int) -> None:
+        super().__init__()
+        self.performance = Performance()
+        self.seconds = 0.0
+        self._shown: Posture | None = None
+        self._leaving: Posture | None = None
+        self._cut_at = 0.0
+        self._frames = QTimer(self, interval=frame_ms, timerType=Qt.TimerType.PreciseTimer)
+        self._frames.timeout.connect(self.advance)
+        self.setAccessibleName(name)
+        self.setMinimumSize(120, 96)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def sizeHint(self) -> QSize:
+        return QSize(380, 300)
+
+    @property
+    def easing(self) -> bool:
+        return self._leaving is not None
+
+    def cut_to(self, performance: Performance, seconds: float) -> None:
+        self.performance, self.seconds = performance, seconds
+        self._leaving, self._cut_at = self._shown, monotonic()
+        self.update()
+
+    def advance(self) -> None:
+        """Called for every frame."""
+
+    def posture(self) -> Posture:
+        return self.performance.posture(self.seconds)
+
+    def paint_over(self, painter: QPainter) -> None:
+        """Anything that goes in front of the figure."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._shown, share = self.posture(), (monotonic() - self._cut_at) / _EASING
+        if self._leaving and share < 1:
+            self._shown = self._leaving.toward(self._shown, share * (2 - share))
+        else:
+            self._leaving = None
+        with QPainter(self) as painter:
+            paint_figure(painter, self.rect(), posed(self._shown, self.performance.trails(self.seconds)))
+            self.paint_over(painter)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._frames.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._frames.stop()
+        self._shown = self._leaving = None
