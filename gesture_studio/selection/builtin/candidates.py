@@ -3,15 +3,19 @@
 import math
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import groupby
 
 from gesture_studio.selection.builtin.cues import Match, Sense
 from gesture_studio.selection.builtin.english import Sentence, bases, read_table, word_class
 
 _LONGEST_OBJECT = 4
+_PUNCTUATION = " ,.;:!?…—–\"'“”‘’()"
+R = dict(base=0.5, least=0.2, echo=0.5)
 
 
 @dataclass
 class Candidate:
+    intent_id: str
     sense: Sense
     tokens: tuple[int, ...]
     stroke: int
@@ -21,11 +25,21 @@ class Candidate:
     """How likely a speaker is to gesture on them, if they have."""
     given: bool = False
     """It comes from the project's own cues, examples or gestures."""
+    fallback: bool = False
+    """It is wanted only if nothing else is."""
     remark: str = ""
 
     @property
     def confidence(self) -> float:
-        return self.fit * (0.5 + 0.5 * self.pull)
+        return self.fit * (R["base"] + (1 - R["base"]) * self.pull)
+
+    def reason(self, sentence: Sentence) -> str:
+        """Such as "'put' + 'into': something is put in a container"."""
+        words = sorted({sentence.word_of[token] for token in self.tokens})
+        runs = [[word for _, word in run] for _, run in groupby(enumerate(words), lambda pair: pair[1] - pair[0])]
+        texts = (" ".join(sentence.words[word] for word in run).strip(_PUNCTUATION) for run in runs)
+        quoted = " + ".join(f"'{text}'" for text in texts)
+        return f"{quoted}: {self.sense.means}" + (f" ({self.remark})" if self.remark else "")
 
 
 @cache
@@ -46,18 +60,22 @@ def pull(token: str) -> float:
     return max(pulls.get(form, plain) for form in bases(token))
 
 
+def is_listed(token: str) -> bool:
+    return any(form in _pulls() or form in word_class("verb") for form in bases(token))
+
+
 def strongest(sentence: Sentence, tokens: tuple[int, ...]) -> int:
     return max(tokens, key=lambda token: pull(sentence.tokens[token]))
 
 
-def from_match(sentence: Sentence, match: Match) -> Candidate:
+def from_match(sentence: Sentence, match: Match, intent_id: str) -> Candidate:
     cue = match.cue
     stroke = strongest(sentence, match.tokens)
     drawn = pull(sentence.tokens[stroke])
     if cue.given or (len(match.tokens) > 1 and cue.strength > 0.9):
         # An idiom is an image in itself, however plain each of its words is.
         drawn = max(drawn, 0.85)
-    return Candidate(cue.sense, match.tokens, stroke, cue.strength, drawn, cue.given)
+    return Candidate(intent_id, cue.sense, match.tokens, stroke, cue.strength, drawn, cue.given)
 
 
 def phrase_end(sentence: Sentence, candidate: Candidate) -> int:

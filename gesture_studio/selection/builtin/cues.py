@@ -6,8 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from gesture_studio.domain.repertoire import Location
-from gesture_studio.domain.words import split_words
-from gesture_studio.selection.builtin.english import FOLDER, Sentence, bases, read_table, word_class
+from gesture_studio.selection.builtin.english import FOLDER, Sentence, read_table, word_class
 
 NOTHING = "nothing"
 """The sense of a phrase that only looks like a cue, such as "my back"."""
@@ -49,7 +48,9 @@ class Cues:
 
     def __init__(self, cues: Iterable[Cue]) -> None:
         self._by_word: defaultdict[str, list[tuple[Cue, int]]] = defaultdict(list)
+        self.senses: set[str] = set()
         for cue in cues:
+            self.senses.add(cue.sense.name)
             start = 0
             while cue.slots[start][0] in "<^":
                 start += 1
@@ -98,11 +99,10 @@ def _rest(
     return _rest(sentence, index, slots, at + 1, across) if slot[-1] == "?" else None
 
 
-def literal_cue(phrase: str, sense: Sense, strength: float) -> Cue | None:
+def literal_cue(phrase: Sentence, sense: Sense, strength: float) -> Cue:
     """A phrase as a user typed it, in any inflection. Its punctuation is no notation."""
-    tokens = Sentence(split_words(phrase)).tokens
-    slots = tuple("|".join(sorted(form for form in bases(token) if form[0] not in "=#")) for token in tokens)
-    return Cue(slots, sense, strength, given=True) if slots else None
+    slots = tuple("|".join(sorted(form for form in forms if form[0] not in "=#")) for forms in phrase.bases)
+    return Cue(slots, sense, strength, given=True)
 
 
 def shipped_cues() -> Iterator[Cue]:

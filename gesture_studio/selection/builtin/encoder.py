@@ -1,28 +1,17 @@
-"""The sentence encoder: where it is kept, its one download, and the vectors that it gives."""
-
-from __future__ import annotations
+"""The sentence encoder: where it is kept, and its one download."""
 
 import os
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from gesture_studio.domain.errors import Cancelled, UserError
 from gesture_studio.files import explained, user_folder, write_whole
-
-if TYPE_CHECKING:
-    from numpy import float32
-    from numpy.typing import NDArray
-
-    Vectors = NDArray[float32]
 
 NAME = "Xenova/all-MiniLM-L6-v2"
 MEGABYTES = 24
 FOLDER_VARIABLE = "GESTURE_STUDIO_ENCODER"
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
-_WINDOW = 64
-"""Words that are read at once. Attention costs the square of this."""
 
 
 def _in_folder(folder: Path) -> list[Path] | None:
@@ -30,7 +19,7 @@ def _in_folder(folder: Path) -> list[Path] | None:
     return paths if all(path.is_file() for path in paths) else None
 
 
-def _encoder_files() -> list[Path] | None:
+def encoder_files() -> list[Path] | None:
     """Looks only on this computer. A folder that is named is the only place looked in."""
     if folder := os.environ.get(FOLDER_VARIABLE):
         return _in_folder(Path(folder))
@@ -44,7 +33,7 @@ def _encoder_files() -> list[Path] | None:
 
 
 def encoder_installed() -> bool:
-    return _encoder_files() is not None
+    return encoder_files() is not None
 
 
 def download_encoder(progress: Callable[[int, int], None] = lambda done, total: None) -> None:
@@ -78,69 +67,10 @@ def copy_encoder(folder: Path) -> None:
     paths = _in_folder(folder)
     if paths is None:
         raise UserError(f"{folder} does not hold the encoder {NAME}. It needs {' and '.join(_FILES)}.")
-    _load(*paths)
+    from gesture_studio.selection.builtin.reading import load_reader
+
+    load_reader(*paths)
     for name, path in zip(_FILES, paths, strict=True):
         with explained("read", path):
             data = path.read_bytes()
         write_whole(user_folder("cache") / "encoder" / name, data)
-
-
-class Reading(NamedTuple):
-    words: Vectors
-    """One unit vector for each word, in its context."""
-    whole: Vectors
-    """One unit vector for all of them."""
-
-
-class Encoder:
-    def __init__(self, tokenizer: Path, model: Path) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(4 * _WINDOW)
-        options = onnxruntime.SessionOptions()
-        # A sentence is too little work to share, and idle threads would spin on the window's core.
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-
-    def read(self, words: Sequence[str]) -> Reading:
-        import numpy as np
-
-        vectors = np.zeros((len(words), 384), np.float32)
-        whole = np.zeros(384, np.float32)
-        for start in range(0, len(words), _WINDOW):
-            # The tokenizer refuses half a surrogate pair, which JSON can carry.
-            window = [word.encode(errors="replace").decode() for word in words[start : start + _WINDOW]]
-            encoding = self._tokenizer.encode(window, is_pretokenized=True)
-            ids = np.array([encoding.ids], np.int64)
-            feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            pieces = self._session.run(None, feed)[0][0]
-            whole += pieces.sum(axis=0)
-            for piece, word, text in zip(pieces, encoding.word_ids, encoding.tokens, strict=True):
-                if word is not None and text[-1].isalnum():
-                    vectors[start + word] += piece
-        return Reading(unit(vectors), unit(whole))
-
-
-def unit(vectors: Vectors) -> Vectors:
-    scaled: Vectors = vectors / ((vectors * vectors).sum(axis=-1, keepdims=True) ** 0.5 + 1e-9)
-    return scaled
-
-
-@cache
-def _load(tokenizer: Path, model: Path) -> Encoder:
-    try:
-        return Encoder(tokenizer, model)
-    # Both libraries raise plain `Exception` for a file that they cannot parse.
-    except Exception as error:
-        raise UserError(f"The encoder in {tokenizer.parent} is damaged. Remove it and download it again.") from error
-
-
-def installed_encoder() -> Encoder | None:
-    """The encoder, loaded once for the process, or None if it has not been downloaded."""
-    files = _encoder_files()
-    return _load(*files) if files else None

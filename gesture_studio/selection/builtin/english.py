@@ -17,6 +17,7 @@ _CLITIC = re.compile(r"(.+?)(n't|'(?:s|re|ve|ll|d|m))")
 _BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _CLITICS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "am"}
 _TITLES = frozenset({"mr", "mrs", "ms", "dr", "st", "prof"})
+_DOUBLED_ALREADY = re.compile(r"[^aeiou]*[aeiou]+(ll|ss|ff|zz)|add")
 _SHORT_STEM = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")
 
 
@@ -59,14 +60,19 @@ def bases(token: str) -> frozenset[str]:
         if token.endswith(("ses", "xes", "zes", "ches", "shes", "oes")):
             found.add(token[:-2])
     elif token.endswith(("ed", "ing")):
-        stem = token.removesuffix("ed") if token.endswith("ed") else token.removesuffix("ing")
-        if any(vowel in stem for vowel in "aeiouy"):
-            found.add(stem + "e")
-            if not _SHORT_STEM.fullmatch(stem):
-                found.add(stem)
-            if stem[-2:] == stem[-1] * 2:
-                found.add(stem[:-1])
+        root = token.removesuffix("ed") if token.endswith("ed") else token.removesuffix("ing")
+        if any(vowel in root for vowel in "aeiouy"):
+            found.add(root + "e")
+            if not _SHORT_STEM.fullmatch(root):
+                found.add(root)
+            if root[-2:] == root[-1] * 2 and not _DOUBLED_ALREADY.fullmatch(root):
+                found.add(root[:-1])
     return frozenset(found)
+
+
+def stem(token: str) -> str:
+    """One key for all the forms of a word."""
+    return min((form for form in bases(token) if form[0] not in "=#"), key=lambda form: (len(form), form)).rstrip("e")
 
 
 @lru_cache(maxsize=50_000)
@@ -121,11 +127,6 @@ class Sentence:
 
     def opens(self, index: int) -> bool:
         return index == 0 or self.pause[index - 1]
-
-    def is_name(self, index: int) -> bool:
-        """Whether a token has a capital that neither the start of a sentence nor a headline explains."""
-        word = self.words[self.word_of[index]]
-        return word.istitle() and len(word) > 2 and not self.opens(index) and any(map(str.islower, self.words))
 
     def tokens_of(self, first: int, last: int) -> list[int]:
         return [index for index, word in enumerate(self.word_of) if first <= word <= last]

@@ -1,57 +1,140 @@
 """The built-in selector."""
 
 import time
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
 
 from gesture_studio.domain.brief import Brief
 from gesture_studio.domain.forbidden import forbidden
 from gesture_studio.domain.run import Proposal, Reply, Run
 from gesture_studio.domain.schedule import allowance
 from gesture_studio.domain.transcript import Utterance
-from gesture_studio.selection.builtin.candidates import from_match, phrase_end
-from gesture_studio.selection.builtin.cues import Cues, Sense, lexicon, literal_cue, winners
+from gesture_studio.selection.builtin import encoder
+from gesture_studio.selection.builtin.candidates import Candidate, R, phrase_end, pull, strongest
+from gesture_studio.selection.builtin.cues import Sense
 from gesture_studio.selection.builtin.english import Sentence
 from gesture_studio.selection.builtin.language import is_english
+from gesture_studio.selection.builtin.taste import Taste
 from gesture_studio.selection.builtin.theme import theme_words
+from gesture_studio.selection.builtin.vocabulary import Vocabulary
+
+_NO_ENCODER = (
+    "The encoder is not installed, so these suggestions come from cue phrases alone. "
+    "Choose Suggest > Download the Encoder, or run: gesture-studio download"
+)
+_NOT_ENGLISH = "This text is not English, so the built-in selector suggests nothing for it."
+_MOST_EXAMPLES = 1500
+"""Only the last so many utterances that were worked on are learned from, which bounds the time that it takes."""
+_STROKE_GAP = 3
+"""Words from one stroke to the next. The hands need about that long."""
+_BEAT_WORDS = 9
+"""An utterance of this length gets a beat if it gets nothing else."""
 
 
 class BuiltinSelector:
+    """Finds cues, weighs them in context and by the reviewer's taste, and keeps the best that the rate allows."""
+
     def __init__(self, brief: Brief) -> None:
-        self.model = "cues"
-        self.notice = ""
+        intents = [intent for intent in brief.intents if not intent.retired]
         self._speaker = brief.speaker
-        self._intents = {intent.id: intent for intent in brief.intents if not intent.retired}
-        cues = (
-            literal_cue(phrase, Sense(intent.id, f"a cue phrase of {intent.name}"), 0.95)
-            for intent in self._intents.values()
-            for phrase in intent.cues
-        )
-        self._cues = Cues(filter(None, cues))
+        self._intents = {intent.id: intent for intent in intents}
+        self._vocabulary = Vocabulary(intents)
+        self._taste = Taste(brief.examples[-_MOST_EXAMPLES:], lambda sentence: self._vocabulary.find(sentence)[0])
+        self._context = None
+        self.model, self.notice = "cues", _NO_ENCODER
+        if files := encoder.encoder_files():
+            from gesture_studio.selection.builtin.context import Context
+
+            self._context = Context(files, intents, self._vocabulary.by_sense, self._taste.uncued)
+            self.model, self.notice = f"cues and {encoder.NAME}", ""
 
     def select(self, run: Run, utterance: Utterance, previous: str = "") -> Reply:
         started = time.perf_counter()
-        words = [word.text for word in utterance.words]
-        sentence = Sentence(words)
+        sentence = Sentence([word.text for word in utterance.words])
         if not is_english(sentence):
-            return Reply.to(run, utterance, notice="This text is not English, so no gestures were suggested.")
-        matches = winners([*lexicon().find(sentence), *self._cues.find(sentence)])
-        proposals: dict[int, Proposal] = {}
-        for each in sorted((from_match(sentence, match) for match in matches), key=lambda each: -each.confidence):
-            intent = self._intents.get(each.sense.name)
-            if not intent or len(proposals) >= allowance(len(words), self._speaker):
+            return Reply.to(run, utterance, notice=_NOT_ENGLISH, latency=time.perf_counter() - started)
+        theme = theme_words(sentence)
+        proposals = self._choose(utterance, sentence, self._candidates(sentence, set(theme)))
+        theme_ids = [utterance.words[index].id for index in theme]
+        return Reply.to(run, utterance, proposals=proposals, theme=theme_ids, latency=time.perf_counter() - started)
+
+    def _candidates(self, sentence: Sentence, theme: set[int]) -> list[Candidate]:
+        candidates, silenced = self._vocabulary.find(sentence)
+        if self._context:
+            candidates += self._context.weigh(sentence, candidates, silenced)
+        _corroborate(candidates)
+        candidates += self._taught(sentence)
+        candidates += self._beat(sentence, theme, silenced)
+        for each in candidates:
+            self._taste.shift(each, sentence.tokens[each.stroke])
+        return [each for each in candidates if each.confidence >= R["least"] and each.intent_id in self._intents]
+
+    def _taught(self, sentence: Sentence) -> Iterator[Candidate]:
+        for index, token in enumerate(sentence.tokens):
+            if taught := self._taste.taught(token):
+                sense = Sense(taught[0], "this word has had this gesture in the project")
+                yield Candidate(taught[0], sense, (index,), index, taught[1], 0.9, given=True)
+
+    def _beat(self, sentence: Sentence, theme: set[int], silenced: set[int]) -> Iterator[Candidate]:
+        """The least of all candidates, on the weightiest word of the rheme."""
+        rheme = tuple(token for token, word in enumerate(sentence.word_of) if word not in theme)
+        if rheme and len(sentence.words) >= _BEAT_WORDS and (beat := self._vocabulary.by_sense.get("beat")):
+            token = strongest(sentence, rheme)
+            sense = Sense("beat", "the weightiest word of a sentence with no image")
+            yield Candidate(
+                beat, sense, (token,), token, R["least"] + 0.02 * pull(sentence.tokens[token]), 1.0, fallback=True
+            )
+
+    def _choose(self, utterance: Utterance, sentence: Sentence, candidates: list[Candidate]) -> list[Proposal]:
+        """The most confident candidates that leave each other room, in spoken order."""
+        barred = cache(lambda phrases: forbidden(sentence.words, self._speaker.never_on + phrases))
+        chosen: dict[int, Candidate] = {}
+        taken: set[int] = set()
+        near: set[int] = set()
+        for each in sorted(candidates, key=lambda each: -each.confidence):
+            if len(chosen) == allowance(len(sentence.words), self._speaker):
+                break
+            words = range(sentence.word_of[each.tokens[0]], sentence.word_of[each.tokens[-1]] + 1)
+            stroke = sentence.word_of[each.stroke]
+            if stroke in near or (each.fallback and chosen) or not taken.isdisjoint(words):
                 continue
-            first, last = sentence.word_of[each.tokens[0]], sentence.word_of[phrase_end(sentence, each)]
-            if forbidden(words, self._speaker.never_on + intent.never_on).isdisjoint(range(first, last + 1)):
-                proposals[first] = Proposal.on(
-                    utterance,
-                    first,
-                    last,
-                    intent.name,
-                    intent,
-                    stroke=sentence.word_of[each.stroke],
-                    confidence=round(each.confidence, 3),
-                    reason=each.sense.means,
-                    type=intent.type,
-                )
-        theme = [utterance.words[index].id for index in theme_words(sentence)]
-        ordered = [proposals[first] for first in sorted(proposals)]
-        return Reply.to(run, utterance, proposals=ordered, theme=theme, latency=time.perf_counter() - started)
+            if barred(self._intents[each.intent_id].never_on).isdisjoint(words):
+                chosen[words.start] = each
+                taken.update(words)
+                near.update(range(stroke - _STROKE_GAP + 1, stroke + _STROKE_GAP))
+        proposals = []
+        for first, each in sorted(chosen.items()):
+            last, end = sentence.word_of[each.tokens[-1]], sentence.word_of[phrase_end(sentence, each)]
+            stops = barred(self._intents[each.intent_id].never_on)
+            while last < end and last + 1 not in taken and last + 1 not in stops:
+                last += 1
+            proposals.append(self._proposal(utterance, sentence, each, first, last))
+        return proposals
+
+    def _proposal(self, utterance: Utterance, sentence: Sentence, found: Candidate, first: int, last: int) -> Proposal:
+        intent = self._intents[found.intent_id]
+        return Proposal.on(
+            utterance,
+            first,
+            last,
+            intent.name,
+            intent,
+            stroke=sentence.word_of[found.stroke],
+            type=intent.type,
+            begin=found.sense.begin,
+            end=found.sense.end,
+            confidence=round(found.confidence, 3),
+            reason=found.reason(sentence),
+        )
+
+
+def _corroborate(candidates: list[Candidate]) -> None:
+    """Two cues of one sense, such as "then" and "now", say more than either does."""
+    by_intent = defaultdict(list)
+    for each in candidates:
+        by_intent[each.intent_id].append(each)
+    for group in by_intent.values():
+        if len(group) > 1:
+            best, second = sorted(group, key=lambda each: -each.fit)[:2]
+            best.fit += (1 - best.fit) * second.fit * R["echo"]

@@ -21,7 +21,9 @@ def _past_opening(sentence: Sentence, index: int) -> int:
     """Skip "and so", "you know," and any phrase or clause that is set before the subject."""
     while index < len(sentence) - 1:
         token = sentence.tokens[index]
-        if (sentence.has(index, "opener") and (token not in ("no", "first", "second", "next") or sentence.pause[index])) or (sentence.pause[index] and (token.endswith("ly") or not sentence.has(index, "function"))):
+        if (
+            sentence.has(index, "opener") and (token not in ("no", "first", "second", "next") or sentence.pause[index])
+        ) or (sentence.pause[index] and (token.endswith("ly") or not sentence.has(index, "function"))):
             index += 1
         elif sentence.tokens[index : index + 2] in (["you", "know"], ["i", "mean"]) and sentence.pause[index + 1]:
             index += 2

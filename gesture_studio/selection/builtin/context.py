@@ -1,0 +1,54 @@
+"""What the encoder adds: doubt or support for each cue, and gestures where there is no cue."""
+
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from gesture_studio.domain.brief import Example, Marked
+from gesture_studio.domain.repertoire import Intent
+from gesture_studio.selection.builtin.candidates import Candidate, pull
+from gesture_studio.selection.builtin.cues import NOTHING, Sense
+from gesture_studio.selection.builtin.english import Sentence
+from gesture_studio.selection.builtin.head import shipped_head, softmax
+from gesture_studio.selection.builtin.likeness import Likeness
+from gesture_studio.selection.builtin.reading import load_reader
+
+P = dict(beta=0.7, tau=0.3, floor=0.02, alone=0.5, scale=0.75)
+
+
+class Context:
+    def __init__(
+        self,
+        files: Sequence[Path],
+        intents: Sequence[Intent],
+        by_sense: Mapping[str, str],
+        uncued: Sequence[tuple[Example, Marked]],
+    ) -> None:
+        self._reader = load_reader(*files)
+        self._head = shipped_head()
+        self._column = {sense: column for column, sense in enumerate(self._head.senses)}
+        self._by_sense = by_sense
+        self._likeness = Likeness(self._reader, self._head, intents, set(by_sense.values()), uncued)
+
+    def weigh(self, sentence: Sentence, candidates: list[Candidate], silenced: set[int]) -> list[Candidate]:
+        """Change the candidates' fit in the light of the whole sentence, and return those that the cues missed."""
+        reading = self._reader.read(sentence.words)
+        scores = self._head.scores(reading)
+        for each in candidates:
+            if not each.given:
+                shares = softmax(scores[[sentence.word_of[token] for token in each.tokens]].mean(axis=0))
+                support = (float(shares[self._column[each.sense.name]]) + P["floor"]) / P["tau"]
+                each.fit = 1 / (1 + (1 / each.fit - 1) / math.pow(support, P["beta"]))
+        found = self._likeness.find(sentence, reading)
+        claimed = silenced.union(*(each.tokens for each in candidates))
+        shares = softmax(scores)
+        shares[:, self._column[NOTHING]] = 0
+        best, share = shares.argmax(axis=1).tolist(), shares.max(axis=1).tolist()
+        for token, word in enumerate(sentence.word_of):
+            name = self._head.senses[best[word]]
+            plain = token in claimed or sentence.has(token, "function")
+            if share[word] > P["alone"] and not plain and name in self._by_sense:
+                sense = Sense(name, "it reads like the examples of this intent")
+                fit = P["scale"] * share[word]
+                found.append(Candidate(self._by_sense[name], sense, (token,), token, fit, pull(sentence.tokens[token])))
+        return found

@@ -1,0 +1,96 @@
+"""Finding an intent that the lexicon does not know, from its description and its examples."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gesture_studio.domain.brief import Example, Marked
+from gesture_studio.domain.forbidden import forbidden
+from gesture_studio.domain.repertoire import Intent
+from gesture_studio.domain.words import split_words
+from gesture_studio.selection.builtin.candidates import Candidate
+from gesture_studio.selection.builtin.cues import Sense
+from gesture_studio.selection.builtin.english import Sentence
+from gesture_studio.selection.builtin.head import Head
+from gesture_studio.selection.builtin.reading import Reader, Reading, Vectors, unit
+
+_MOST_GESTURES = 60
+"""Of the project's own gestures, only the last so many are read, which bounds the time that learning takes."""
+Q = dict(near=0.3, word=0.4, mid=0.42, slope=22, known=0.12, c=1.0, few=0.0)
+
+
+class Sample(NamedTuple):
+    whole: Vectors
+    phrase: Vectors
+
+
+@lru_cache(maxsize=4096)
+def _sample(reader: Reader, words: tuple[str, ...], phrase: tuple[int, ...]) -> Sample:
+    sentence, reading = Sentence(words), reader.read(words)
+    meaningful = {word for token, word in enumerate(sentence.word_of) if not sentence.has(token, "function")}
+    chosen = [word for word in phrase if word in meaningful] or list(phrase) or sorted(meaningful) or [0]
+    return Sample(reading.whole, unit(reading.words[chosen].mean(axis=0)))
+
+
+def _texts(intent: Intent, head: Head, in_lexicon: bool) -> Iterator[tuple[tuple[str, ...], tuple[int, ...]]]:
+    for example in intent.examples:
+        if not (in_lexicon and example.text in head.taught) and (words := split_words(example.text)):
+            yield tuple(words), tuple(sorted(forbidden(words, [example.phrase])))
+    if not in_lexicon:
+        for text in (f"{intent.name}: {intent.description}", ", ".join(intent.cues)):
+            if words := split_words(text):
+                yield tuple(words), ()
+
+
+class Likeness:
+    def __init__(
+        self,
+        reader: Reader,
+        head: Head,
+        intents: Sequence[Intent],
+        in_lexicon: set[str],
+        uncued: Sequence[tuple[Example, Marked]],
+    ) -> None:
+        samples: defaultdict[str | None, list[Sample]] = defaultdict(list)
+        for intent in intents:
+            samples[intent.id] += (_sample(reader, *text) for text in _texts(intent, head, intent.id in in_lexicon))
+        for example, mark in uncued[-_MOST_GESTURES:]:
+            samples[mark.intent_id].append(_sample(reader, example.words, tuple(range(mark.first, mark.last + 1))))
+        self._centre = head.centre
+        self._intents = [intent for intent in intents if samples[intent.id]]
+        self._in_lexicon = in_lexicon
+        if not self._intents:
+            return
+        groups = [samples[intent.id] for intent in self._intents]
+        wholes = [self._centred(np.stack([each.whole for each in group])) for group in groups]
+        phrases = [self._centred(np.stack([each.phrase for each in group])) for group in groups]
+        self._starts = np.cumsum([0, *map(len, groups[:-1])])
+        self._wholes = np.concatenate(wholes)
+        self._gists = unit(np.stack([group.mean(axis=0) for group in wholes]))
+        self._phrases = unit(np.stack([group.mean(axis=0) for group in phrases]))
+
+    def _centred(self, vectors: Vectors) -> Vectors:
+        return unit(vectors - Q["c"] * self._centre)
+
+    def find(self, sentence: Sentence, reading: Reading) -> list[Candidate]:
+        """The one intent that the sentence is most like, on the word that is most like its phrases."""
+        if not self._intents:
+            return []
+        tokens = [token for token in range(len(sentence)) if not sentence.has(token, "function")]
+        tokens = tokens or list(range(len(sentence)))
+        whole = self._centred(reading.whole)
+        by_word = self._centred(reading.words[[sentence.word_of[token] for token in tokens]]) @ self._phrases.T
+        nearest = np.maximum.reduceat(self._wholes @ whole, self._starts)
+        likeness = (
+            (1 - Q["near"] - Q["word"]) * (self._gists @ whole) + Q["near"] * nearest + Q["word"] * by_word.max(axis=0)
+        )
+        likeness -= [Q["known"] * (intent.id in self._in_lexicon) for intent in self._intents]
+        best = int(likeness.argmax())
+        self.last = float(likeness[best]), self._intents[best].id
+        intent, token = self._intents[best], tokens[int(by_word[:, best].argmax())]
+        fit = 0.97 / (1 + float(np.exp(Q["slope"] * (Q["mid"] - likeness[best]))))
+        sense = Sense(intent.id, f"it reads like the description and examples of {intent.name}")
+        return [Candidate(intent.id, sense, (token,), token, fit, 0.95, given=True)]
