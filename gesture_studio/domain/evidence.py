@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from math import inf
 from typing import NamedTuple
 
 from gesture_studio.domain.gesture import Gesture, Origin, Status
@@ -50,15 +51,15 @@ class Evidence:
     """Counts over every gesture outside archived lines. It reads the project once, then only what changes."""
 
     def __init__(self, project: Project) -> None:
-        self._uses = dict(_uses(project))
-        self._counts = Counter(self._uses.values())
+        self._uses: dict[str, Use] = {}
+        self._places: dict[str, tuple[str, float]] = {}
+        self._counts = Counter[Use]()
+        self._read(project)
 
     def update(self, project: Project, gesture_ids: Collection[str], utterance_ids: Collection[str]) -> None:
         stale = {*gesture_ids, *project.ids(Gesture, utterance_id=utterance_ids)}
         self._counts.subtract(self._uses.pop(each) for each in stale & self._uses.keys())
-        fresh = dict(_uses(project, id=stale))
-        self._uses.update(fresh)
-        self._counts.update(fresh.values())
+        self._read(project, id=stale)
 
     def tallies(self, project: Project, speaker_id: str) -> defaultdict[str, Tally]:
         """By intent id. What was proposed under an intent that has since been merged counts for its heir."""
@@ -92,12 +93,25 @@ class Evidence:
         return labels
 
     def gesture_ids(self, speaker_id: str, intent_id: str | None, labels: Collection[str] = ("",)) -> list[str]:
-        """A speaker's gestures of one intent or, with no intent, those that bear one of some labels."""
-        return [
+        """A speaker's gestures of one intent or, with no intent, those that bear one of some labels, as spoken."""
+        found = [
             gesture_id
             for gesture_id, use in self._uses.items()
             if use.intent_id == intent_id and use.speaker_id == speaker_id and (intent_id or use.label in labels)
         ]
+        return sorted(found, key=lambda each: (self._places[each], each))
+
+    def _read(self, project: Project, **which: Match) -> None:
+        fields = "speaker_id", "intent_id", "label", "origin", "status", "proposal.intent_id"
+        rows = project.values(Gesture, "id", "transcript_id", "utterance_id", "in_bulk", *fields, **which)
+        used = {row[2] for row in rows if row[2]}
+        lines = {row[0]: row[1:] for row in project.values(Utterance, "id", "archived", "split", "order", id=used)}
+        for gesture_id, transcript_id, utterance_id, in_bulk, *said in rows:
+            archived, split, order = lines.get(utterance_id, (False, None, inf))
+            if not archived:
+                use = Use._make((*said, split == "train" and not in_bulk and said[4] in (None, "accepted")))
+                self._uses[gesture_id], self._places[gesture_id] = use, (transcript_id, order)
+                self._counts[use] += 1
 
     def _of(self, speaker_id: str) -> Iterator[tuple[Use, int]]:
         return ((use, times) for use, times in self._counts.items() if times and use.speaker_id == speaker_id)
@@ -114,15 +128,3 @@ def confusions(tallies: dict[str, Tally]) -> dict[str, str]:
         if times >= max(_CONFUSED_TIMES, _CONFUSED_SHARE * reviewed):
             confused = {first: second, second: first} | confused
     return confused
-
-
-def _uses(project: Project, **which: Match) -> Iterator[tuple[str, Use]]:
-    fields = "speaker_id", "intent_id", "label", "origin", "status", "proposal.intent_id"
-    rows = project.values(Gesture, "id", "utterance_id", "in_bulk", *fields, **which)
-    lines = project.values(Utterance, "id", "archived", "split", id={row[1] for row in rows if row[1]})
-    archived = {each for each, cut, _ in lines if cut}
-    training = {each for each, _, split in lines if split == "train"}
-    for gesture_id, utterance_id, in_bulk, speaker_id, intent_id, label, origin, status, proposed_id in rows:
-        if utterance_id not in archived:
-            teaches = utterance_id in training and not in_bulk and status in (None, "accepted")
-            yield gesture_id, Use(speaker_id, intent_id, label, origin, status, proposed_id, teaches)

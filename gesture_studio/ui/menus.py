@@ -30,9 +30,7 @@ MENUS: dict[str, tuple[str, ...]] = {
     "S&tudy": (
         # evaluate
     ),
-    "Repert&oire": (
-        # repertoire
-    ),
+    "Repert&oire": ("gesture_studio.ui.repertoire.actions:ACTIONS",),
     "&View": ("gesture_studio.ui.project_actions:VIEW",),
     "&Help": ("gesture_studio.ui.project_actions:HELP",),
 }

@@ -17,6 +17,9 @@ from gesture_studio.domain.record import Record
 from gesture_studio.domain.repertoire import Intent, Speaker, label_key
 from gesture_studio.domain.transcript import Utterance
 
+_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#aa4499", "#999933", "#44aa99")
+"""From the palettes of Okabe and Ito and of Paul Tol, which people with colour blindness can tell apart."""
+
 
 def named_intents(project: Project) -> dict[str, Intent]:
     """Every intent that holds a name, retired ones too, by the key of that name. A merged one gave its name up."""
@@ -31,6 +34,13 @@ def free_name(name: str, taken: Collection[str]) -> str:
 
 def speakers_of(project: Project, intent_id: str) -> list[Speaker]:
     return [speaker for speaker in project.where(Speaker) if intent_id in speaker.intent_ids]
+
+
+def dressed(intent: Intent, beside: Sequence[Intent]) -> Intent:
+    """A new intent, with the colour that those beside it use least and the first key that they leave free."""
+    colours, keys = [each.colour for each in beside], {each.key for each in beside}
+    key = next((each for each in "123456789" if each not in keys), None)
+    return intent.edited(colour=min(_COLOURS, key=colours.count), key=key)
 
 
 def add_intent(project: Project, speaker_id: str, intent: Intent, labels: Sequence[str] = ()) -> Change:

@@ -1,0 +1,122 @@
+"""A repertoire that a language model proposes for a role. Each intent is accepted, edited or rejected."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QTabWidget
+
+from gesture_studio.domain.edits import repertoire
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.repertoire import Intent, Speaker
+from gesture_studio.domain.run import Template
+from gesture_studio.ui import theme
+from gesture_studio.ui.repertoire.actions import START_FROM_SHIPPED
+from gesture_studio.ui.repertoire.fields import Line, scrolling, store_typing
+from gesture_studio.ui.repertoire.forms import MeaningForm, MotionForm
+from gesture_studio.ui.repertoire.listing import Listing, list_view
+from gesture_studio.ui.repertoire.state import RepertoireState
+from gesture_studio.ui.stage.preview import MotionPreview
+from gesture_studio.ui.suggesting.choosing import confirm_sending, llm_choice
+from gesture_studio.ui.widgets import button, column, label, row
+from gesture_studio.workflows.suggesting import propose_repertoire
+
+_ICONS = {"": "question", "accepted": "check", "rejected": "x"}
+
+
+def propose(state: RepertoireState, speaker: Speaker) -> None:
+    session = state.session
+    if not speaker.role.strip():
+        raise UserError(f"Give {speaker.name} a role first, such as “a family doctor”.")
+    if (choice := llm_choice(session)) is None:
+        way_out = "Start from a shipped one…", partial(START_FROM_SHIPPED.trigger, session)
+        session.notify("Proposing a repertoire needs a language model.", way_out)
+    elif confirm_sending(session, choice, [speaker.role, speaker.setting]):
+        session.start(
+            "Proposing a repertoire",
+            lambda job: propose_repertoire(choice, speaker, job.project.where(Template)),
+            lambda intents: Proposals(state, speaker, intents).open(),
+        )
+
+
+class Proposals(QDialog):
+    def __init__(self, state: RepertoireState, speaker: Speaker, intents: list[Intent]) -> None:
+        super().__init__(state.session.window)
+        self.setWindowTitle("Proposed repertoire")
+        self.resize(860, 640)
+        self._state, self._speaker = state, speaker
+        beside = state.session.project.repertoire(speaker)
+        self.drafts: dict[str, Intent] = {}
+        for intent in intents:
+            self.drafts[intent.id] = repertoire.dressed(intent, [*beside, *self.drafts.values()])
+        self.verdicts = dict.fromkeys(self.drafts, "")
+        self._shown = intents[0].id
+        self._listing = Listing[str](self, self._data)
+        self.list = list_view("Proposals", self._listing)
+        self.list.setFixedWidth(280)
+        self.preview = MotionPreview()
+        self.preview.setFixedSize(280, 220)
+        self.name = Line("Name", "Name", lambda name: self._store("name", name) if name else self._show())
+        self.name.setFont(theme.font(1.2, bold=True))
+        self.problem = label("", "error", wrap=True)
+        self.meaning, self.motion = MeaningForm(self._store), MotionForm(self._store, self.preview.show_intent)
+        self._tabs = QTabWidget()
+        self._tabs.addTab(scrolling(column(self.meaning, margin=10)), "Meaning")
+        self._tabs.addTab(scrolling(column(self.motion, margin=10)), "Motion")
+        self.take = button("Accept", partial(self._decide, "accepted"), primary=True)
+        self.leave = button("Reject", partial(self._decide, "rejected"), "x")
+        self._progress = label("", "muted")
+        self.setLayout(
+            column(
+                label(f"Proposed for {speaker.name}", "title", wrap=True),
+                row(column(self.preview, self.list), column(self.name, self.problem, self._tabs), spacing=16),
+                row(button("Close", self.accept), self._progress, None, self.leave, self.take),
+                spacing=12,
+                margin=18,
+            )
+        )
+        self.list.selectionModel().currentChanged.connect(self._show)
+        self.finished.connect(self.deleteLater)
+        self._listing.show(list(self.drafts), self.list)
+
+    def _data(self, intent_id: str, role: int) -> Any:
+        verdict = self.verdicts[intent_id]
+        match role:
+            case Qt.ItemDataRole.DisplayRole:
+                return self.drafts[intent_id].name + (f" ({verdict})" if verdict else "")
+            case Qt.ItemDataRole.DecorationRole:
+                return theme.icon(_ICONS[verdict])
+        return None
+
+    def _show(self) -> None:
+        store_typing(self)
+        self._shown = self._listing.current(self.list) or self._shown
+        draft = self.drafts[self._shown]
+        self.name.show_text(draft.name)
+        for each in (self.preview, self.meaning, self.motion):
+            each.show_intent(draft)
+        for part in (self.name, self._tabs, self.take, self.leave):
+            part.setEnabled(self.verdicts[draft.id] != "accepted")
+        self.problem.hide()
+        self._progress.setText(f"{sum(map(bool, self.verdicts.values()))} of {len(self.verdicts)} decided")
+        self.list.viewport().update()
+
+    def _store(self, field: str, value: Any) -> None:
+        self.drafts[self._shown] = self.drafts[self._shown].edited(**{field: value})
+        self._show()
+
+    def _decide(self, verdict: str) -> None:
+        store_typing(self)
+        session, draft = self._state.session, self.drafts[self._shown]
+        if verdict == "accepted":
+            try:
+                session.opened.apply(partial(repertoire.add_intent, speaker_id=self._speaker.id, intent=draft))
+            except UserError as error:
+                self.problem.setText(str(error))
+                self.problem.show()
+                return
+        self.verdicts[draft.id] = verdict
+        if waiting := next((each for each, said in self.verdicts.items() if not said), None):
+            self._listing.show(list(self.drafts), self.list, waiting)
+        else:
+            self.accept()

@@ -1,0 +1,66 @@
+"""The cards' looping previews, as frames that are drawn once and then only shown."""
+
+import time
+from math import ceil
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPixmap
+
+from gesture_studio.domain.repertoire import Hand, Intent
+from gesture_studio.figure.painting import paint_pose
+from gesture_studio.figure.performance import Performance
+
+FRAMES_PER_SECOND = 20
+_PAUSE = 0.5
+_DRAWING_SECONDS = 0.012
+"""How much of each tick may go to drawing new frames. Cards that must wait show the frame that they showed last."""
+
+
+class _Reel:
+    def __init__(self, intent: Intent, dominant: Hand) -> None:
+        self.performance = Performance.alone(intent, dominant=dominant, variant=0)
+        self.length = ceil((self.performance.end + _PAUSE) * FRAMES_PER_SECOND)
+        self.frames: dict[int, QPixmap] = {}
+        self.position = round(self.performance.phases[0].hold * FRAMES_PER_SECOND)
+        self.seen = True
+
+    def draw(self, number: int, size: QSize, ratio: float) -> None:
+        frame = QPixmap(size * ratio)
+        frame.setDevicePixelRatio(ratio)
+        frame.fill(Qt.GlobalColor.transparent)
+        with QPainter(frame) as painter:
+            area = frame.rect()
+            area.setSize(size)
+            paint_pose(painter, area, self.performance.pose(number / FRAMES_PER_SECOND))
+        self.frames[number] = frame
+
+
+class Reels:
+    """It holds the frames of the cards in sight, and of no others."""
+
+    def __init__(self, size: QSize) -> None:
+        self._size = size
+        self._ratio = 1.0
+        self._reels: dict[object, _Reel] = {}
+
+    def frame(self, intent: Intent, dominant: Hand, ratio: float) -> QPixmap | None:
+        """None until a tick has drawn this motion."""
+        if ratio != self._ratio:
+            self._ratio, self._reels = ratio, {}
+        key = intent.motion, intent.shaping, dominant
+        reel = self._reels[key] = self._reels.get(key) or _Reel(intent, dominant)
+        reel.seen = True
+        return reel.frames.get(reel.position)
+
+    def tick(self) -> None:
+        """Move each reel on by a frame. Call it once between paints."""
+        if any(reel.seen for reel in self._reels.values()):
+            self._reels = {key: reel for key, reel in self._reels.items() if reel.seen}
+        deadline = time.perf_counter() + _DRAWING_SECONDS
+        for reel in sorted(self._reels.values(), key=lambda reel: len(reel.frames)):
+            reel.seen = False
+            following = (reel.position + bool(reel.frames)) % reel.length
+            if following not in reel.frames and time.perf_counter() < deadline:
+                reel.draw(following, self._size, self._ratio)
+            if following in reel.frames:
+                reel.position = following

@@ -1,0 +1,123 @@
+"""What the parts of the workspace share: whose repertoire is shown, which intent, and the counts behind them."""
+
+from collections import defaultdict
+
+from PySide6.QtCore import QObject, Signal
+
+from gesture_studio.domain.change import Edit
+from gesture_studio.domain.evidence import Evidence, Tally, confusions
+from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.repertoire import Intent, Speaker
+from gesture_studio.domain.transcript import Utterance
+from gesture_studio.store.project_file import Update
+from gesture_studio.ui.actions import bindings
+from gesture_studio.ui.session import Session, Task
+
+WORKSPACE = "Repertoire"
+_MANY = 600
+"""More gestures than this are recounted or rewritten in the background."""
+
+
+class RepertoireState(QObject):
+    changed = Signal()
+    """The speaker, an intent or the counts. It is sent only while the workspace shows."""
+    chosen = Signal()
+    """Another intent is selected."""
+    naming = Signal(type)
+    """The user is to name the current `Intent` or `Speaker`."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session = session
+        self.evidence: Evidence | None = None
+        self.tallies = defaultdict[str, Tally](Tally)
+        self.confused: dict[str, str] = {}
+        self._speaker_id: str | None = None
+        self._intent_id: str | None = None
+        self._followed: str | None = None
+        self._stale_gestures: set[str] = set()
+        self._stale_utterances: set[str] = set()
+        self._counting: Task | None = None
+        self._outdated = True
+        session.changed.connect(self._updated)
+        session.workspace_changed.connect(self.catch_up)
+
+    @property
+    def speaker(self) -> Speaker | None:
+        return self.session.project.find(Speaker, self._speaker_id) or self.session.speaker
+
+    @property
+    def intent(self) -> Intent | None:
+        intent = self.session.project.find(Intent, self._intent_id)
+        return self.session.project.find(Intent, intent.merged_into) if intent and intent.merged_into else intent
+
+    @property
+    def in_use(self) -> bool:
+        """Whether the selected intent is in the speaker's repertoire."""
+        speaker, intent = self.speaker, self.intent
+        return bool(speaker and intent and intent.id in speaker.intent_ids and not intent.retired)
+
+    def show_speaker(self, speaker_id: str) -> None:
+        self._speaker_id = speaker_id
+        self._announce()
+
+    def choose(self, intent_id: str | None) -> None:
+        if intent_id != self._intent_id:
+            self._intent_id = intent_id
+            self.chosen.emit()
+            bindings(self.session).update()
+
+    def rewrite(self, title: str, gestures: int, edit: Edit, done: str) -> None:
+        """Make an edit that rewrites about this many gestures, and say when it is `done`."""
+        session = self.session
+
+        def tell(_: object = None) -> None:
+            session.notify(done)
+
+        if gestures > _MANY:
+            session.start(title, lambda job: job.apply(edit), tell)
+        elif session.apply(edit):
+            tell()
+
+    def catch_up(self) -> None:
+        """Work is put off while another workspace shows, so that reviewing never pays for it."""
+        session = self.session
+        if session.workspace != WORKSPACE:
+            return
+        if (gesture := session.gesture) and gesture.id != self._followed:
+            self._followed, self._speaker_id = gesture.id, gesture.speaker_id
+            self._intent_id = gesture.intent_id or self._intent_id
+        if self._counting not in session.tasks:
+            gestures, utterances = self._stale_gestures, self._stale_utterances
+            self._stale_gestures, self._stale_utterances = set(), set()
+            self._outdated |= len(gestures) + 4 * len(utterances) > _MANY
+            if self._outdated or self.evidence is None:
+                self._outdated = True
+                self._counting = session.start("Counting gestures", lambda job: Evidence(job.project), self._counted)
+            elif gestures or utterances:
+                self.evidence.update(session.project, gestures, utterances)
+        self._announce()
+
+    def _counted(self, evidence: Evidence) -> None:
+        self.evidence, self._outdated = evidence, False
+        self.catch_up()
+
+    def _updated(self, update: Update) -> None:
+        self._stale_gestures |= update.ids(Gesture)
+        self._stale_utterances |= update.ids(Utterance)
+        self._outdated |= update.everything
+        if update.touches(Gesture, Utterance, Intent, Speaker):
+            self.catch_up()
+
+    def _announce(self) -> None:
+        if speaker := self.speaker:
+            self._speaker_id = speaker.id
+            if self.evidence:
+                self.tallies = self.evidence.tallies(self.session.project, speaker.id)
+                self.confused = confusions(self.tallies)
+        self.changed.emit()
+        bindings(self.session).update()
+
+
+def repertoire_state(session: Session) -> RepertoireState:
+    return session.findChild(RepertoireState) or RepertoireState(session)

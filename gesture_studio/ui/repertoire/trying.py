@@ -1,0 +1,119 @@
+"""Try it: a typed sentence, performed by this speaker. Nothing is stored."""
+
+import html
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
+
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.repertoire import Intent, Speaker
+from gesture_studio.domain.schedule import Schedule
+from gesture_studio.ui import theme
+from gesture_studio.ui.repertoire.fields import Options
+from gesture_studio.ui.repertoire.state import RepertoireState
+from gesture_studio.ui.stage.preview import MotionPreview
+from gesture_studio.ui.widgets import button, column, label, row, set_role
+from gesture_studio.workflows.open_project import Job
+
+if TYPE_CHECKING:
+    from gesture_studio.selection.choice import Choice
+    from gesture_studio.workflows.performance import Performance
+
+_ADVICE = "Type a sentence that this speaker might say. Nothing is added to the project."
+
+
+class TryIt(QWidget):
+    def __init__(self, state: RepertoireState) -> None:
+        super().__init__()
+        self._state = state
+        self._asked = 0
+        self._basis: tuple[Speaker, list[Intent]] | None = None
+        """What the built-in selector last answered from."""
+        self.performance: Performance | None = None
+        self.sentence = QLineEdit(placeholderText="Type a sentence", maxLength=600)
+        self.sentence.setAccessibleName("Sentence to try")
+        self.sentence.returnPressed.connect(self.perform)
+        self.selector = Options("Selector", {"builtin": "Built-in", "llm": "Language model"}, lambda _: self.perform())
+        self.selector.setMinimumWidth(150)
+        self.preview = MotionPreview()
+        self.words = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.words.setFont(theme.font(1.25))
+        self.outcome = label(_ADVICE, "muted", wrap=True)
+        self.outcome.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        layout = column(row(self.sentence, self.selector, button("Perform", self.perform, primary=True)), margin=8)
+        layout.addWidget(self.preview, 1)
+        layout.addLayout(column(self.words, self.outcome, margin=10))
+        self.setLayout(layout)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        """The built-in selector answers again after each edit. A model is asked only when the user says so."""
+        speaker = self._state.speaker
+        following = self.isVisible() and self._basis and self.selector.value == "builtin"
+        if following and speaker and self._basis != (speaker, self._state.session.project.repertoire(speaker)):
+            self.perform()
+
+    def perform(self) -> None:
+        session, speaker, text = self._state.session, self._state.speaker, self.sentence.text().strip()
+        if not (speaker and text) or (choice := self._choice(text)) is None:
+            return
+        self._basis = speaker, session.project.repertoire(speaker)
+        self._asked = asked = self._asked + 1
+        character = session.character
+
+        def work(job: Job) -> "Performance":
+            from gesture_studio.workflows.briefing import brief_for
+            from gesture_studio.workflows.cast import Cast
+            from gesture_studio.workflows.performing import Performer
+
+            cast = Cast([character], brief_for(job.project, speaker))
+            with Performer(cast, choice, character=character.id) as performer:
+                return performer.perform(text)
+
+        def show(answer: "Performance | UserError") -> None:
+            if asked == self._asked:
+                self._show(answer)
+
+        session.start("Trying a sentence", work, show, show)
+
+    def _choice(self, text: str) -> "Choice | None":
+        from gesture_studio.selection.choice import Choice
+        from gesture_studio.ui.suggesting.choosing import confirm_sending, llm_choice
+
+        if self.selector.value == "builtin":
+            return Choice()
+        choice = llm_choice(self._state.session)
+        return choice if choice and confirm_sending(self._state.session, choice, [text]) else None
+
+    def _show(self, answer: "Performance | UserError") -> None:
+        set_role(self.outcome, "error" if isinstance(answer, UserError) else "muted")
+        if isinstance(answer, UserError):
+            self.words.clear()
+            self.outcome.setText(str(answer))
+            return
+        self.performance = answer
+        self.preview.show_schedule(answer.schedule)
+        self.words.setText(_marked(answer.schedule))
+        lines = []
+        for played in answer.gestures:
+            proposal = played.gesture.proposal
+            sure = f"{proposal.confidence:.0%}" if proposal and proposal.confidence is not None else ""
+            lines.append(" · ".join(filter(None, (played.label, sure, proposal and proposal.reason))))
+        lines += [f"{each.label} is not played: {each.reason}." for each in answer.dropped]
+        nothing = "No gesture. To get one, add a sentence like this to an intent's examples."
+        self.outcome.setText("\n".join([*(lines[:8] or [nothing]), answer.notice]).strip())
+
+
+def _marked(schedule: Schedule) -> str:
+    """The sentence as HTML, with each phrase in its intent's colour and followed by its name."""
+    words = [html.escape(word.text) for word in schedule.utterance.words]
+    for played in schedule.played:
+        colour = theme.legible(played.intent.colour).name() if played.intent else theme.colours().text.name()
+        for index in range(played.first, played.last + 1):
+            words[index] = f'<b style="color: {colour}">{words[index]}</b>'
+        words[played.last] += f'&nbsp;<small style="color: {colour}">[{html.escape(played.label)}]</small>'
+    return " ".join(words)

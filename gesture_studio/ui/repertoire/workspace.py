@@ -1,0 +1,41 @@
+"""The Repertoire workspace: the speaker, their intents, and the selected one."""
+
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+
+from gesture_studio.ui.repertoire.details import Details
+from gesture_studio.ui.repertoire.gallery import Gallery
+from gesture_studio.ui.repertoire.inbox import Inbox
+from gesture_studio.ui.repertoire.speaker import SpeakerPanel
+from gesture_studio.ui.repertoire.state import repertoire_state
+from gesture_studio.ui.repertoire.trying import TryIt
+from gesture_studio.ui.session import Session
+from gesture_studio.ui.widgets import column
+
+
+class RepertoireWorkspace(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.state = state = repertoire_state(session)
+        self.speaker = SpeakerPanel(state)
+        self.gallery, self.inbox, self.try_it = Gallery(state), Inbox(state), TryIt(state)
+        self.details = Details(state)
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Views of the repertoire")
+        for view, name in ((self.gallery, "Intents"), (self.inbox, "Inbox"), (self.try_it, "Try it")):
+            self.tabs.addTab(view, name)
+        splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        for part, narrowest in ((self.speaker, 210), (self.tabs, 480), (self.details, 380)):
+            part.setMinimumWidth(narrowest)
+            splitter.addWidget(part)
+        splitter.setStretchFactor(1, 1)
+        splitter.setSizes([230, 650, 400])
+        self.setLayout(column(splitter))
+        self.setFocusProxy(self.gallery.cards)
+        state.changed.connect(self._refresh)
+        state.catch_up()
+
+    def _refresh(self) -> None:
+        for view in (self.gallery, self.details, self.inbox, self.try_it):
+            view.refresh()
+        waiting = len(self.inbox.groups)
+        self.tabs.setTabText(self.tabs.indexOf(self.inbox), f"Inbox ({waiting:,})" if waiting else "Inbox")
