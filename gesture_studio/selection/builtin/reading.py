@@ -1,7 +1,7 @@
 """Words as the encoder's vectors."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,9 @@ from tokenizers import Tokenizer
 from gesture_studio.domain.errors import UserError
 
 Vectors = NDArray[np.float32]
+_WIDTH = 384
+_MOST_PIECES = 7
+"""Of one word, so that a window stays under the 512 that the model can take."""
 _WINDOW = 64
 """Words that are read at once. Attention costs the square of this."""
 
@@ -26,9 +29,9 @@ class Reading(NamedTuple):
 
 class Reader:
     def __init__(self, tokenizer: Path, model: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(4 * _WINDOW)
+        self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
+        self._start, self._end = self._tokenizer.encode("", padding=None).ids
+        self._pieces = lru_cache(maxsize=50_000)(self._word_pieces)
         options = onnxruntime.SessionOptions()
         # A sentence is too little work to share, and idle threads would spin on the window's core.
         options.intra_op_num_threads = 1
@@ -36,20 +39,28 @@ class Reader:
         onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
+    def _word_pieces(self, word: str) -> list[tuple[int, bool]]:
+        """The ids of a word's pieces, and whether each is more than punctuation."""
+        # The tokenizer refuses half a surrogate pair, which JSON can carry.
+        text = word.encode(errors="replace").decode()
+        ids = self._tokenizer.encode(text, add_special_tokens=False, padding=None).ids[:_MOST_PIECES]
+        return [
+            (each, piece[-1].isalnum()) for each, piece in zip(ids, self._tokenizer.decode_tokens(ids), strict=True)
+        ]
+
     def read(self, words: Sequence[str]) -> Reading:
-        vectors = np.zeros((len(words), 384), np.float32)
-        whole = np.zeros(384, np.float32)
+        vectors = np.zeros((len(words), _WIDTH), np.float32)
+        whole = np.zeros(_WIDTH, np.float32)
         for start in range(0, len(words), _WINDOW):
-            # The tokenizer refuses half a surrogate pair, which JSON can carry.
-            window = [word.encode(errors="replace").decode() for word in words[start : start + _WINDOW]]
-            encoding = self._tokenizer.encode(window, is_pretokenized=True)
-            ids = np.array([encoding.ids], np.int64)
+            window = enumerate(words[start : start + _WINDOW], start)
+            pieces = [(index, *piece) for index, word in window for piece in self._pieces(word)]
+            ids = np.array([[self._start, *(each for _, each, _ in pieces), self._end]], np.int64)
             feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            pieces = self._session.run(None, feed)[0][0]
-            whole += pieces.sum(axis=0)
-            for piece, word, text in zip(pieces, encoding.word_ids, encoding.tokens, strict=True):
-                if word is not None and text[-1].isalnum():
-                    vectors[start + word] += piece
+            states = self._session.run(None, feed)[0][0]
+            whole += states.sum(axis=0)
+            for state, (index, _, spoken) in zip(states[1:-1], pieces, strict=True):
+                if spoken:
+                    vectors[index] += state
         return Reading(unit(vectors), unit(whole))
 
 
