@@ -6,9 +6,11 @@ import subprocess
 import sys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from queue import Empty, SimpleQueue
+from functools import partial
+from queue import Empty, LifoQueue, SimpleQueue
 from threading import Event, Lock, Thread
 from typing import IO, Any, Self, TypeVar, TypeVarTuple, cast
 
@@ -64,6 +66,18 @@ class Child:
             raise value
         return cast(T, value)
 
+    def insist(
+        self,
+        function: Callable[[*Arguments], T],
+        *arguments: *Arguments,
+        deadline: float,
+        cancelled: Event | None = None,
+    ) -> T:
+        """Like `call`, but if the child is lost, a new one has one more try."""
+        with suppress(ChildLost):
+            return self.call(function, *arguments, deadline=deadline, cancelled=cancelled)
+        return self.call(function, *arguments, deadline=deadline, cancelled=cancelled)
+
     def close(self) -> None:
         """End the child for good. A call that is waiting raises `Cancelled`."""
         self._closed = True
@@ -109,6 +123,44 @@ class Child:
                 with suppress(OSError):
                     cast(IO[bytes], self._process.stdin).close()
                 self._process = None
+
+
+class Crew:
+    """Several children that share out a batch of calls, at a priority that lets the window go first."""
+
+    def __init__(self, purpose: str, cancelled: Event) -> None:
+        self._children = [Child(purpose) for _ in range(min(4, os.cpu_count() or 1))]
+        self._cancelled = cancelled
+        self._threads = ThreadPoolExecutor(len(self._children))
+        self._idle: LifoQueue[Child] = LifoQueue()
+        for child in self._children:
+            self._idle.put(child)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for child in self._children:
+            child.close()
+        self._threads.shutdown(cancel_futures=True)
+
+    def map(self, function: Callable[[*Arguments], T], calls: Iterable[tuple[*Arguments]]) -> Iterator[T]:
+        """The results, in order. No call should take more than a minute or so."""
+
+        def run(arguments: tuple[*Arguments]) -> T:
+            child = self._idle.get()
+            try:
+                return child.insist(_humbly, partial(function, *arguments), deadline=300, cancelled=self._cancelled)
+            finally:
+                self._idle.put(child)
+
+        return self._threads.map(run, calls)
+
+
+def _humbly(call: Callable[[], T]) -> T:
+    if sys.platform != "win32":
+        os.nice(max(0, 5 - os.nice(0)))
+    return call()
 
 
 def serve() -> None:

@@ -1,4 +1,4 @@
-"""Forced alignment: the times of words that are known to be in a short piece of sound. It holds the GIL."""
+"""Forced alignment: the times of some words in a short piece of sound. It holds the GIL."""
 
 from collections.abc import Sequence
 
@@ -6,24 +6,46 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gesture_studio.domain.transcript import Span
-from gesture_studio.speech.decoder import decode, new_decoder
+from gesture_studio.speech.decoder import DECOYS, Segment, decode, new_decoder
 from gesture_studio.speech.pronunciation import pronunciations
 
-_BEAMS = (1e-100, 1e-300)
-"""The narrow one is quicker, and now and then loses its way."""
+_NARROW, _WIDE = 1e-100, 1e-280
+_DECOY_CHANCE = 1e-10
+"""Much higher, and decoys win over true words in noise. Much lower, and they lose to false ones."""
 
 
 def force(words: Sequence[str], samples: NDArray[np.int16]) -> list[Span] | None:
-    """None if the words cannot be squeezed in. Any others get times, even the wrong words."""
-    for beam in _BEAMS:
-        decoder = new_decoder(beam=beam, wbeam=beam, pbeam=beam)
-        transitions = []
-        for index, word in enumerate(words):
-            for way, phones in enumerate(pronunciations(word)):
-                decoder.add_word(f"{index}-{way}", " ".join(phones), update=False)
-                transitions.append((index, index + 1, 1.0, f"{index}-{way}"))
-        decoder.add_fsg("line", decoder.create_fsg("line", 0, len(words), transitions))
-        decoder.activate_search("line")
-        if len(found := decode(decoder, samples)) == len(words):
-            return [Span(each.start, each.end) for each in found]
-    return None
+    """For sound that is known to hold just these words. None if they cannot be squeezed in."""
+    # The narrow beam is quicker, and now and then loses its way.
+    return _spans(words, _search(words, samples, _NARROW)) or _spans(words, _search(words, samples, _WIDE))
+
+
+def find(words: Sequence[str], samples: NDArray[np.int16], *, doubt: bool) -> tuple[list[Span] | None, float]:
+    """For sound that may hold other speech around the words. With `doubt`, None unless they were really said.
+
+    Also gives the seconds of that other speech.
+    """
+    path = _search(words, samples, _WIDE, decoys=True, optional=doubt)
+    return _spans(words, path), sum(each.end - each.start for each in path if each.name in DECOYS)
+
+
+def _search(
+    words: Sequence[str], samples: NDArray[np.int16], beam: float, *, decoys: bool = False, optional: bool = False
+) -> list[Segment]:
+    decoder, last = new_decoder(beam=beam, wbeam=beam, pbeam=beam), len(words)
+    transitions: list[tuple[object, ...]] = [(0, last, 1.0)] if optional else []
+    for index, word in enumerate(words):
+        for way, phones in enumerate(pronunciations(word)):
+            decoder.add_word(f"{index}-{way}", " ".join(phones), update=False)
+            transitions.append((index, index + 1, 1.0, f"{index}-{way}"))
+    for name, sounds in DECOYS.items() if decoys else ():
+        decoder.add_word(name, sounds, update=False)
+        transitions += [(0, 0, _DECOY_CHANCE, name), (last, last, _DECOY_CHANCE, name)]
+    decoder.add_fsg("line", decoder.create_fsg("line", 0, last, transitions))
+    decoder.activate_search("line")
+    return decode(decoder, samples)
+
+
+def _spans(words: Sequence[str], path: list[Segment]) -> list[Span] | None:
+    spans = [Span(each.start, each.end) for each in path if each.name not in DECOYS]
+    return spans if len(spans) == len(words) else None

@@ -1,11 +1,20 @@
 """Where an utterance's sound comes from."""
 
+from pathlib import Path
 from typing import NamedTuple
 
+from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.repertoire import Speaker
 from gesture_studio.domain.timing import word_times
 from gesture_studio.domain.transcript import Media, Span, Transcript, Utterance
+from gesture_studio.workflows.open_project import beside_project
+
+SUFFIXES = (
+    ".wav", ".mp3", ".flac", ".ogg", ".oga", ".opus", ".m4a", ".aac", ".aif", ".aiff", ".wma", ".caf",
+    ".mp4", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".m4v", ".mts", ".wmv",
+)  # fmt: skip
+"""What is looked for in a folder. A single file may be of any kind that FFmpeg reads."""
 
 
 class Line(NamedTuple):
@@ -52,3 +61,10 @@ class Line(NamedTuple):
 
 def line_of(project: Project, utterance: Utterance) -> Line:
     return Line(project.get(Transcript, utterance.transcript_id), utterance, project.get(Speaker, utterance.speaker_id))
+
+
+def is_missing(project_path: Path, media: Media) -> bool:
+    try:
+        return not beside_project(project_path, media.path).is_file()
+    except (UserError, OSError):
+        return True

@@ -5,16 +5,15 @@ import json
 import struct
 import wave
 import zlib
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Lock
-from typing import Self, TypeVar, TypeVarTuple
+from typing import Self
 
 import numpy as np
 
-from gesture_studio.child import Child, ChildLost
+from gesture_studio.child import Child
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.repertoire import Speaker
 from gesture_studio.domain.timing import Viseme, spread, with_hand_times, word_times
@@ -30,9 +29,6 @@ from gesture_studio.speech.voice import Spoken, Voice
 from gesture_studio.store.cache import Cache
 from gesture_studio.workflows.lines import Line
 from gesture_studio.workflows.open_project import beside_project
-
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
 
 MOST_WORDS = 1_000
 _MARGIN = 0.1
@@ -95,7 +91,7 @@ class Voices:
 
     def installed(self) -> list[Voice]:
         """Raises `UserError` if there is none. The first call starts the speech process."""
-        return _twice(self._speaker, 30, synthesis.installed_voices)
+        return self._speaker.insist(synthesis.installed_voices, deadline=30)
 
     def sound(
         self,
@@ -125,14 +121,15 @@ class Voices:
 
     def synthesize(self, utterance: Utterance, speaker: Speaker) -> Spoken:
         """The sound alone, which is ready long before its times."""
-        key = words, voice, rate = _words(utterance), speaker.voice, speaker.speech_rate
+        words = _words(utterance)
+        key = words, speaker.voice, speaker.speech_rate
         if len(words) > MOST_WORDS or len(utterance.text) > 20 * MOST_WORDS:
             raise UserError(f"A line of more than {MOST_WORDS:,} words is not spoken. Split it.")
         # A voice never says a line the same way twice, and what is played must be what was timed.
         with self._speaking:
             if (kept := self._cache.get("sound", *key)) and (spoken := _unpacked(kept)):
                 return spoken
-            spoken = _twice(self._speaker, 15 + len(words) / 2, synthesis.synthesize, words, voice, rate)
+            spoken = self._speaker.insist(synthesis.synthesize, *key, deadline=10 + len(words) / 2)
             self._cache.put(_packed(spoken), "sound", *key)
         return spoken
 
@@ -141,7 +138,7 @@ class Voices:
         with suppress(ValueError):
             return [Span(*pair) for pair in json.loads(self._cache.get(*key) or b"")]
         samples = decoding.joined(decoding.converted([spoken.samples], spoken.rate, RATE))
-        spans = _twice(self._aligner, 15 + len(words) / 2, force, words, samples) if spoken.english else None
+        spans = self._aligner.insist(force, words, samples, deadline=10 + len(words) / 2) if spoken.english else None
         spans = spans or spread(words, audible(spoken.samples, spoken.rate))
         self._cache.put(json.dumps(spans).encode(), *key)
         return spans
@@ -172,12 +169,6 @@ def _words(utterance: Utterance) -> list[str]:
 
 def _with_visemes(sound: Sound, utterance: Utterance) -> Sound:
     return replace(sound, visemes=visemes_of(_words(utterance), sound.words))
-
-
-def _twice(child: Child, deadline: float, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-    with suppress(ChildLost):
-        return child.call(function, *arguments, deadline=deadline)
-    return child.call(function, *arguments, deadline=deadline)
 
 
 def _packed(spoken: Spoken) -> bytes:

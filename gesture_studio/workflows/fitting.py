@@ -1,0 +1,99 @@
+"""Fitting lines of text to a recording of any length, a short window at a time.
+
+Recognition anchors most words. The gaps between anchors are then searched closely, and what is still not found has
+no times.
+"""
+
+from collections.abc import Callable, Sequence
+from math import ceil
+from pathlib import Path
+
+from gesture_studio.child import Crew
+from gesture_studio.domain.transcript import Span
+from gesture_studio.media import decoding
+from gesture_studio.speech.alignment import find
+from gesture_studio.speech.anchors import SLACK, Script, Times, anchored, gaps
+from gesture_studio.speech.decoder import RATE, Segment
+from gesture_studio.speech.recognition import recognize
+
+WINDOW = 45
+"""Seconds that are recognized at once."""
+_OVERLAP = 1.0
+_FIRST_PASS = 0.8
+"""Its share of the progress bar."""
+
+
+def fit(crew: Crew, path: Path, duration: float, lines: Sequence[Script], progress: Callable[[float], None]) -> Times:
+    times = _fit(crew, path, duration, lines, progress)
+    if _share_timed(times) < 0.5 and any(line.hint for line in lines):
+        # The captions may have been made for another cut of the recording.
+        unhinted = _fit(crew, path, duration, [Script(line.words) for line in lines], progress)
+        return max(times, unhinted, key=_share_timed)
+    return times
+
+
+def _fit(crew: Crew, path: Path, duration: float, lines: Sequence[Script], progress: Callable[[float], None]) -> Times:
+    windows = _windows(lines, duration)
+    heard: list[Segment] = []
+    for done, segments in enumerate(crew.map(_hear, [(path, *each) for each in windows]), 1):
+        heard += segments
+        progress(_FIRST_PASS * done / len(windows))
+    [times] = crew.map(anchored, [(lines, heard)])
+    sure = [any(spans) for spans in times]
+    open_gaps = list(gaps(lines, times, duration))
+    searches = [(path, [lines[g.line].words[index] for index in g.words], g.window, g.doubt) for g in open_gaps]
+    for done, (gap, spans) in enumerate(zip(open_gaps, crew.map(_search, searches), strict=True), 1):
+        if spans:
+            times[gap.line][gap.words.start : gap.words.stop] = spans
+        progress(_FIRST_PASS + (1 - _FIRST_PASS) * done / len(open_gaps))
+    return _in_order(lines, times, sure)
+
+
+def _windows(lines: Sequence[Script], duration: float) -> list[tuple[float, tuple[str, ...]]]:
+    """The start of each, and the words that may be said in it."""
+    starts = [float(WINDOW * index) for index in range(ceil(duration / WINDOW))]
+    if not all(line.hint for line in lines):
+        everything = tuple(word for line in lines for word in line.words)
+        return [(start, everything) for start in starts]
+    near: list[list[str]] = [[] for _ in starts]
+    for words, hint in lines:
+        assert hint
+        for each in near[max(0, int((hint.start - SLACK) // WINDOW)) : int((hint.end + SLACK) // WINDOW) + 1]:
+            each += words
+    return [(start, tuple(words)) for start, words in zip(starts, near, strict=True) if words]
+
+
+def _hear(path: Path, start: float, words: tuple[str, ...]) -> list[Segment]:
+    origin = max(0.0, start - _OVERLAP)
+    found = recognize(words, decoding.read(path, RATE, origin, start + WINDOW + _OVERLAP))
+    placed = (Segment(name, origin + a, origin + b) for name, a, b in found)
+    return [each for each in placed if start <= (each.start + each.end) / 2 < start + WINDOW]
+
+
+def _search(path: Path, words: list[str], window: Span, doubt: bool) -> list[Span] | None:
+    start = max(0.0, window.start - 0.03)
+    if window.end - start > 300:
+        return None
+    spans, _ = find(words, decoding.read(path, RATE, start, window.end + 0.03), doubt=doubt)
+    if spans:
+        return [Span(start + a, start + b) for a, b in spans]
+    return None
+
+
+def _in_order(lines: Sequence[Script], times: Times, sure: list[bool]) -> Times:
+    """Searches are made apart, so two may have claimed the same sound."""
+    reached = 0.0
+    for line, spans, anchor in zip(lines, times, sure, strict=True):
+        known = [span for span in spans if span]
+        doubled = known and not anchor and not line.hint and reached > (known[0].start + known[-1].end) / 2
+        if doubled or 2 * len(known) < len(spans):
+            spans[:] = [None] * len(spans)
+        for index, span in enumerate(spans):
+            if span:
+                start = reached if span.start < reached < span.end else span.start
+                spans[index], reached = Span(round(start, 3), round(span.end, 3)), span.end
+    return times
+
+
+def _share_timed(times: Times) -> float:
+    return sum(map(any, times)) / len(times)
