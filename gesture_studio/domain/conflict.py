@@ -21,7 +21,7 @@ class Conflict(Record):
     in any order.
     """
 
-    kind: str
+    record_kind: str
     record_id: str
     versions: tuple[Version, ...] = ()
     open: bool = False

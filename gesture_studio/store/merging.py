@@ -59,7 +59,7 @@ class Merger:
     def take(self, copy: Rows) -> None:
         thinned = bool(copy.ids(Assignment))
         work = {kind.__name__ for kind in EXPERT_WORK}
-        conflicts = {(each.kind, each.record_id): each for each in copy.where(Conflict)}
+        conflicts = {(each.record_kind, each.record_id): each for each in copy.where(Conflict)}
         for kind, record_id, revisions, data in stored_rows(copy):
             if kind == _CONFLICT:
                 continue
@@ -93,7 +93,7 @@ class Merger:
                 others = [None] if key in needed and record else [rival.data for rival in _distinct(rivals)]
                 conflict = Conflict(
                     id=Conflict.id_for(*key),
-                    kind=key[0],
+                    record_kind=key[0],
                     record_id=key[1],
                     versions=[Version(revisions=_revisions(v.own, v.lineage), data=v.data) for v in versions],
                     open=bool(others),

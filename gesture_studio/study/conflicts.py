@@ -35,9 +35,9 @@ def described(project: Project, conflict: Conflict) -> Described:
     fields = {name for record in present[1:] for name in changed_fields(present[0], record)}
     if present:
         fields -= set.intersection(*map(selector_fields, present))
-    names = [name for name in KINDS[conflict.kind].model_fields if name in fields]
+    names = [name for name in KINDS[conflict.record_kind].model_fields if name in fields]
     texts = ["Deleted" if record is None else _side(project, record, names, present) for record in records]
-    return Described(conflict.id, _subject(project, present[0]) if present else conflict.kind, texts)
+    return Described(conflict.id, _subject(project, present[0]) if present else conflict.record_kind, texts)
 
 
 def _subject(project: Project, record: Record) -> str:

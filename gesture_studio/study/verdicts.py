@@ -44,7 +44,7 @@ class Verdict:
 
 def verdicts(project: Project, proposals: Iterable[Proposal]) -> dict[str, Verdict]:
     """By proposal id. A blind judgement is of one proposal. One made with `tag` is of all that share its gesture."""
-    contested = project.where(Conflict, kind=(Judgement.__name__, Resolution.__name__), open=True)
+    contested = project.where(Conflict, record_kind=(Judgement.__name__, Resolution.__name__), open=True)
     rivals = [side for conflict in contested for side in sides(project, conflict)[1:]]
     blind, sighted, resolutions = defaultdict(list), defaultdict(list), defaultdict(list)
     for record in (*project.where(Judgement), *project.where(Resolution), *rivals):

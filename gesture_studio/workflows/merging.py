@@ -53,6 +53,7 @@ def merge_copies(job: Job, paths: Sequence[Path]) -> Merged:
             raise UserError(f"{stray} is for a study that {job.path} lacks. Merge the copy that has the study too.")
 
     kinds = Counter(row[0] for row in merging.merge(job.file, copies()))
+    job.commit()  # Nothing more is written, but the listeners hear.
     judgements = kinds.pop(Judgement.__name__, 0)
     del kinds[Conflict.__name__]
     return Merged(judgements, kinds.total(), len(job.file.project.ids(Conflict, open=True)))

@@ -15,23 +15,27 @@ Json = dict[str, Any]
 
 
 def project_json(project: Project) -> Json:
-    runs = project.where(Run)
+    """Nothing is listed by the age of its row, which depends on the order in which copies were merged."""
+    runs = sorted(project.where(Run), key=lambda run: (run.started, run.id))
+    rank = {run.id: index for index, run in enumerate(runs)}
+    replies = project.values(Reply, "run_id", "utterance_id", "proposals", "error")
     proposers: defaultdict[str, dict[str, None]] = defaultdict(dict)
     failures = defaultdict(list)
-    for run_id, utterance_id, proposals, error in project.values(Reply, "run_id", "utterance_id", "proposals", "error"):
+    for run_id, utterance_id, proposals, error in sorted(replies, key=lambda row: rank.get(row[0], 0)):
         for proposal in proposals:
             proposers[proposal["gesture_id"]][run_id] = None
         if error:
             failures[run_id].append({"utterance": utterance_id, "error": error})
     judgements = defaultdict(list)
-    for judgement in project.where(Judgement):
+    for judgement in sorted(project.where(Judgement), key=lambda each: (each.expert, each.id)):
         judgements[judgement.gesture_id].append(judgement)
 
     def listed(utterance: Utterance | None, gestures: Iterable[Gesture]) -> list[Json]:
-        return [
+        found = (
             gesture_json(utterance, each, project.find(Intent, each.intent_id), proposers[each.id], judgements[each.id])
             for each in gestures
-        ]
+        )
+        return sorted(found, key=lambda g: (g["stroke"] is None, g["stroke"], g.get("start", 0), g["intent"], g["id"]))
 
     def shown(utterance: Utterance) -> Json:
         return utterance_json(utterance, _times(project, utterance), listed(utterance, project.gestures(utterance)))

@@ -17,8 +17,8 @@ def parsed(kind: str, data: str | None) -> Record | None:
 
 def sides(project: Project, conflict: Conflict) -> list[Record | None]:
     """What there is to choose from: the record as it stands, and then its rivals. None is a deletion."""
-    standing = project.find(KINDS[conflict.kind], conflict.record_id)
-    return [standing, *(parsed(conflict.kind, rival) for rival in conflict.rivals)]
+    standing = project.find(KINDS[conflict.record_kind], conflict.record_id)
+    return [standing, *(parsed(conflict.record_kind, rival) for rival in conflict.rivals)]
 
 
 def settle(project: Project, choices: Mapping[str, int]) -> Change:
@@ -26,9 +26,9 @@ def settle(project: Project, choices: Mapping[str, int]) -> Change:
     current = {key_of(each): each for kind in KINDS.values() if kind is not Conflict for each in project.where(kind)}
     records = dict(current)
     for conflict in project.where(Conflict):
-        key = conflict.kind, conflict.record_id
-        if conflict.mending and parsed(conflict.kind, conflict.mending[1]) == current.get(key):
-            _place(records, key, parsed(conflict.kind, conflict.mending[0]))
+        key = conflict.record_kind, conflict.record_id
+        if conflict.mending and parsed(conflict.record_kind, conflict.mending[1]) == current.get(key):
+            _place(records, key, parsed(conflict.record_kind, conflict.mending[0]))
     steps, settled = [], set()
     for conflict_id, choice in choices.items():
         conflict = project.get(Conflict, conflict_id)
@@ -36,7 +36,7 @@ def settle(project: Project, choices: Mapping[str, int]) -> Change:
             raise UserError(f"Conflict {conflict_id} has been settled already.")
         if not 0 <= choice <= len(conflict.rivals):
             raise UserError(f"Conflict {conflict_id} has the sides 1 to {len(conflict.rivals) + 1}.")
-        settled.add(key := (conflict.kind, conflict.record_id))
+        settled.add(key := (conflict.record_kind, conflict.record_id))
         if choice:
             _place(records, key, sides(project, conflict)[choice])
         overruled = " ".join(version.revisions for version in conflict.versions)
