@@ -48,7 +48,7 @@ class ExportSummary:
         def remark(each: Played | Dropped, text: str) -> Remark:
             phrase = utterance.wording(each.gesture.word_ids)
             where = f" on “{phrase}”" if phrase else ""
-            return Remark(f"{name}: {each.label}{where} ({each.gesture.id}): {text}", utterance.id, each.gesture.id)
+            return Remark(f"{name}: {each.label}{where}: {text}", utterance.id, each.gesture.id)
 
         if utterance.review != "approved":
             since = " (changed since it was approved)" if utterance.review == "changed" else ""
@@ -101,7 +101,9 @@ class ExportSummary:
                 yield f"{title}: {listed(each.text for each in remarks)}"
             else:
                 yield f"{title}:"
-                yield from (f"  {each.text}" for each in remarks)
+                yield from (
+                    f"  {each.text}" + (f" (gesture {each.gesture_id})" if each.gesture_id else "") for each in remarks
+                )
         if self.character and not self.unreviewed:
             yield "Every utterance is approved." if not self.pending else f"Suggestions still pending: {self.pending}."
 

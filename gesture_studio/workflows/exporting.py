@@ -173,7 +173,7 @@ class _Export:
             raise UserError("There is no utterance to export. Import a script first.")
         self.summary.pending = len(project.ids(Gesture, status="pending", utterance_id=list(names)))
         for gesture in project.where(Gesture, status="accepted", utterance_id=None, transcript_id=within):
-            text = f"{project.label(gesture)} ({gesture.id}): its utterance was deleted"
+            text = f"{project.label(gesture)}: its utterance was deleted"
             self.summary.lost.append(Remark(text, None, gesture.id))
         for done, (utterance_id, name) in enumerate(names.items()):
             self.job.progress(done, len(names))

@@ -82,6 +82,7 @@ class CharactersDialog(Companion):
         self.cast.currentRowChanged.connect(
             lambda: self.show_character(self.cast.currentItem().data(Qt.ItemDataRole.UserRole))
         )
+        self.add = button("New", self._add, "plus")
         self.remove = button("Delete", self._remove, "trash")
         self.use = button("Review for this character", self._use, "eye")
         self.table = MappingTable(session, "Intent")
@@ -90,7 +91,7 @@ class CharactersDialog(Companion):
         self.coverage = label("", "muted")
         history = [tool_button(session, each) for each in (UNDO, REDO)]
         self.addActions([each.defaultAction() for each in history])
-        side = column(self.cast, row(button("New", self._add, "plus"), button("Copy", self._copy, "copy")), self.remove)
+        side = column(self.cast, row(self.add, button("Copy", self._copy, "copy")), self.remove)
         tables = (
             button("Import CSV…", self._ask_import, "download-simple"),
             button("Export CSV…", self._ask_export, "upload-simple"),

@@ -1,6 +1,7 @@
 """The table that says how characters play intents."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -68,13 +69,15 @@ class MappingModel(QAbstractTableModel):
             own = _Row(*entry, None)
             rows += [own, *(own._replace(clip=clip) for clip in own.mapping.clips)]
         # A reset would cost the user their place in the table.
-        if len(rows) > len(self._rows):
-            self.beginInsertRows(QModelIndex(), len(self._rows), len(rows) - 1)
-            self._rows = rows
+        alike = (old.title == new.title and old.clip == new.clip for old, new in zip(self._rows, rows, strict=False))
+        start, more = sum(takewhile(bool, alike)), len(rows) - len(self._rows)
+        if more > 0:
+            self.beginInsertRows(QModelIndex(), start, start + more - 1)
+            self._rows[start:start] = rows[start : start + more]
             self.endInsertRows()
-        elif len(rows) < len(self._rows):
-            self.beginRemoveRows(QModelIndex(), len(rows), len(self._rows) - 1)
-            self._rows = rows
+        elif more < 0:
+            self.beginRemoveRows(QModelIndex(), start, start - more - 1)
+            del self._rows[start : start - more]
             self.endRemoveRows()
         self._rows = rows
         if rows:
@@ -156,6 +159,8 @@ class MappingTable(QTableView):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setHighlightSections(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        header.setMaximumSectionSize(self.fontMetrics().averageCharWidth() * 36)
         for section, column in enumerate(columns, 1):
             if column in (*PHASES, "hands"):
                 header.setSectionResizeMode(section, QHeaderView.ResizeMode.Fixed)

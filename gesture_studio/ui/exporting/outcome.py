@@ -1,7 +1,7 @@
 """An export's summary, in which a remark leads to what it is about."""
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtGui import QDesktopServices, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from gesture_studio.ui import theme
@@ -22,7 +22,7 @@ class Outcome(QWidget):
         self.remarks.setAccessibleName("Remarks on the export")
         self.remarks.itemActivated.connect(self._reveal)
         buttons = button("Copy summary", self._copy, "copy"), button("Open folder", self._open, "folder-open")
-        layout = column(row(label("Exported", "title"), None, *buttons), self.headline, self.advice, self.remarks, None)
+        layout = column(row(label("Summary", "title"), None, *buttons), self.headline, self.advice, self.remarks, None)
         layout.setStretchFactor(self.remarks, 1000)
         self.setLayout(layout)
 
@@ -48,6 +48,10 @@ class Outcome(QWidget):
             self.advice.setText(
                 "Every utterance is approved, and every accepted gesture is played." if summary.character else ""
             )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter on a remark must not go on to the dialog, and export again."""
+        event.setAccepted(event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter))
 
     def _reveal(self, item: QTreeWidgetItem) -> None:
         utterance_id, gesture_id = item.data(0, Qt.ItemDataRole.UserRole) or (None, None)
