@@ -17,17 +17,19 @@ class Draft:
 
     utterances: list[Utterance] = field(default_factory=list)
     gestures: list[Gesture] = field(default_factory=list)
+    """Observed, and not yet placed on words."""
+    restored: list[Gesture] = field(default_factory=list)
+    """From an export of ours: of any origin, and already on their words."""
     judgements: list[Judgement] = field(default_factory=list)
-    complete: bool = False
-    """It is an export of ours, so its gestures already have their words and its utterances their marks."""
 
     @property
     def timed(self) -> bool:
-        return any(each.observation for each in self.gestures) or any(u.start is not None for u in self.utterances)
+        seen = any(each.observation for each in (*self.gestures, *self.restored))
+        return seen or any(each.start is not None for each in self.utterances)
 
     @property
     def digest(self) -> str:
         """The same for the same content, however the file was saved."""
         spoken = ((each.line_id, each.speaker_id, each.text, each.start) for each in self.utterances)
-        seen = ((each.label, each.observation) for each in self.gestures if not self.utterances)
+        seen = ((each.label, each.observation) for each in (*self.gestures, *self.restored) if not self.utterances)
         return derived_id(*spoken, *seen)

@@ -45,12 +45,12 @@ def utterance_spans(utterances: Iterable[Utterance]) -> Spans[Utterance]:
     return Spans((Span(start, end), each) for start, end, each in edges if start is not None and end is not None)
 
 
-def placed(gesture: Gesture, utterance: Utterance | None) -> Gesture:
+def placed(gesture: Gesture, utterance: Utterance | None, times: Sequence[Span] | None = None) -> Gesture:
     """An observed gesture on the words that are spoken during it. In a pause, it has none."""
     assert gesture.observation
     if utterance is None:
         return gesture.edited(utterance_id=None, word_ids=(), stroke_id=None)
-    phrase, stroke = words_during(word_times(utterance, _ANY_RATE), gesture.observation)
+    phrase, stroke = words_during(times or word_times(utterance, _ANY_RATE), gesture.observation)
     word_ids = utterance.phrase(phrase[0], phrase[-1]) if phrase else ()
     stroke_id = None if stroke is None else utterance.words[stroke].id
     return gesture.edited(utterance_id=utterance.id, word_ids=word_ids, stroke_id=stroke_id)

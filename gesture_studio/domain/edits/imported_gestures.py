@@ -10,7 +10,7 @@ from gesture_studio.domain.gesture import Gesture, Judgement, Unit, UnitMember
 from gesture_studio.domain.placing import Spans, placed, utterance_spans
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.record import Record, derived_id
-from gesture_studio.domain.repertoire import Intent, Speaker, intent_named, label_key
+from gesture_studio.domain.repertoire import Intent, Speaker, intent_named
 from gesture_studio.domain.run import Proposal
 from gesture_studio.domain.transcript import Span, Utterance
 
@@ -55,7 +55,7 @@ def restored_records(
     adopt, lines = _adopter(project, transcript_id), {utterance.id: utterance for utterance in utterances}
     by_draft_id: dict[str, Gesture] = {}
     taken = set()
-    for each in draft.gestures:
+    for each in draft.restored:
         gesture = adopt(each, speaker_named(each.speaker_id).id)
         if each.proposal:
             # The id that a selector's proposal would have, so that a new run brings back nothing that was decided.
@@ -68,8 +68,7 @@ def restored_records(
     judgements = []
     for tag in draft.judgements:
         gesture = by_draft_id[tag.gesture_id]
-        stands = label_key(tag.label) == label_key(project.label(gesture))
-        judgements.append(tag.edited(gesture_id=gesture.id, intent_id=gesture.intent_id if stands else None))
+        judgements.append(tag.edited(gesture_id=gesture.id, intent_id=gesture.intent_id))
     gestures, units = _in_units(by_draft_id.values())
     return [*units, *gestures, *judgements]
 
@@ -122,9 +121,8 @@ def _corrected(
     A file corrects an annotator's earlier import if it has the same path, or if most of its gestures meet earlier
     ones. Otherwise it covers another part of the talk. A gesture that was judged is never removed.
     """
-    stored = [each for each in project.where(Gesture, transcript_id=transcript_id) if _coder(each)]
     olds, news = defaultdict(list), defaultdict(list)
-    for gesture in stored:
+    for gesture in project.where(Gesture, transcript_id=transcript_id, origin="observed"):
         olds[_coder(gesture)].append(gesture)
     for gesture in gestures:
         news[_coder(gesture)].append(gesture)
@@ -141,10 +139,10 @@ def _corrected(
     return updated, [each for each in gone if each.id not in judged]
 
 
-def _coder(gesture: Gesture) -> tuple[str, str] | None:
-    """Which tier an imported gesture came from, and who marked it. None for one marked in the window."""
-    seen = gesture.observation
-    return (seen.tier.casefold(), seen.annotator.casefold()) if seen and seen.tier else None
+def _coder(gesture: Gesture) -> tuple[str, str]:
+    """Which tier a gesture came from, and who marked it. One that was marked in the window has no tier."""
+    assert gesture.observation
+    return gesture.observation.tier.casefold(), gesture.observation.annotator.casefold()
 
 
 def _paired(old: Sequence[Gesture], new: Sequence[Gesture]) -> dict[str, Gesture]:

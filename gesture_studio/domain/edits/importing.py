@@ -21,7 +21,8 @@ class Cast:
         speakers = project.where(Speaker)
         self._first = next(iter(speakers), founder)
         self._unnamed = unnamed or self._first.name
-        self._by_key = {label_key(speaker.name): speaker for speaker in reversed(speakers)}
+        self._by_key = {label_key(name): speaker for speaker in speakers for name in speaker.former_names}
+        self._by_key |= {label_key(speaker.name): speaker for speaker in reversed(speakers)}
         self.added: list[Speaker] = []
 
     def has(self, name: str) -> bool:
@@ -53,11 +54,9 @@ def add_transcript(project: Project, transcript: Transcript, draft: Draft, cast:
         timed=draft.timed,
     )
     utterances = cast.lines(draft, transcript.id)
-    if draft.complete:
-        records = restored_records(project, transcript.id, utterances, draft, cast.speaker)
-    else:
-        records, _ = observed_records(project, transcript.id, utterances, draft.gestures, cast.speaker)
-    return Change.of("Import", project, [*cast.added, transcript, *utterances, *records])
+    restored = restored_records(project, transcript.id, utterances, draft, cast.speaker)
+    observed, _ = observed_records(project, transcript.id, utterances, draft.gestures, cast.speaker)
+    return Change.of("Import", project, [*cast.added, transcript, *utterances, *restored, *observed])
 
 
 def add_gestures(project: Project, transcript_id: str, draft: Draft, cast: Cast, source: Source) -> Change:
@@ -66,7 +65,7 @@ def add_gestures(project: Project, transcript_id: str, draft: Draft, cast: Cast,
     utterances = project.utterances(transcript_id)
     if utterances and all(each.start is None or not transcript.timed for each in utterances):
         raise UserError(f"“{transcript.name}” has no times to place gestures by. Attach its recording and align it.")
-    gestures = [each for each in draft.gestures if each.observation]
+    gestures = draft.gestures
     names, talking = {each.speaker_id for each in gestures}, {each.speaker_id for each in utterances}
     if len(names) == len(talking) == 1 and not cast.has(*names):
         # The two files call their one speaker by different names.

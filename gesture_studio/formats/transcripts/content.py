@@ -94,13 +94,15 @@ class Content:
     """Each is cut into utterances by itself, so that overlapping speakers do not break each other's sentences."""
     gestures: list[Gesture] = field(default_factory=list)
     draft: Draft | None = None
-    """Stands for the two above when the file is an export of ours."""
+    """Stands for the streams when the file is an export of ours."""
     tracks: list[Track] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What was left out, or taken in a way that the user should know of."""
     doubt: str = ""
     """What had to be guessed, with the choices. The dialog shows the guess, and the command refuses it."""
+    recordings: str = ""
+    """The media that the file names."""
     fault: Unreadable | None = None
     """Why the tracks cannot be read with these roles. It is held back so that the dialog can offer others."""
 

@@ -5,9 +5,15 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
+from gesture_studio.formats.transcripts.vocabulary import terms
+
 _STOP = re.compile(r"([.!?…。！？؟।]+)[^\w,;:]*$")
 _PLAIN_WORD = re.compile(r"\W*([^\W\d_]{2,}(?:['’-][^\W\d_]+)*)\.\W*")
-_INITIAL = re.compile(r"\W*[A-HJ-Z]\.")
+_INITIALS = re.compile(r"\W*([A-HJ-Z]\.|([A-Z]\.){2,})")
+_STARTERS = terms(
+    "A An And As At But Do For He Her Here His How However I If In It Its Let My No Now Our She So That The Their Then "
+    "There These They This Those Today We What When Where Who Why Yes Yet You Your"
+)
 
 
 def ends_sentence(words: Sequence[str], index: int) -> bool:
@@ -27,14 +33,11 @@ def ends_sentence(words: Sequence[str], index: int) -> bool:
     plain = _PLAIN_WORD.fullmatch(word[-40:])
     if plain and plain[1].lower() not in _abbreviations():
         return True
-    if _INITIAL.fullmatch(word) and (index == 0 or words[index - 1][0].isupper()) and _is_name(words[index + 1]):
-        return False
+    if _INITIALS.fullmatch(word[-40:]):
+        # As in "John F. Kennedy" and "the U.S. Senate", but not "in the U.S. Then".
+        return words[index + 1].strip(',“"').partition("'")[0].partition("’")[0] in _STARTERS
     before = " ".join(each[-40:] for each in words[max(0, index - 1) : index + 1])
     return _cut_between(before, " ".join(each[:40] for each in words[index + 1 : index + 3]))
-
-
-def _is_name(word: str) -> bool:
-    return word.strip(",.") not in _segmenter().language_module.AbbreviationReplacer.SENTENCE_STARTERS
 
 
 @cache

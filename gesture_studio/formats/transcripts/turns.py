@@ -19,7 +19,8 @@ _OPENERS = re.compile(
     r"|ok(ay)?|well|today|tomorrow|yesterday|warning|caution|important|attention|example|result|fact|problem|solution"
     r"|goal|point|truth|rule|tip|summary|title|subject|topic|date|time|source|update|breaking|reminder|translation"
     r"|introduction|conclusion|opening|closing|end|bottom line|good news|bad news|in short|think|please|quote|step"
-    r"|part|chapter|section|scene|act|slide|lesson|day|(mon|tues|wednes|thurs|fri|satur|sun)day)( (\d+|[ivx]+|one|two))?",
+    r"|part|chapter|section|scene|act|slide|lesson|day|(mon|tues|wednes|thurs|fri|satur|sun)day)"
+    r"( (\d+|[ivx]+|one|two))?",
     re.IGNORECASE,
 )
 

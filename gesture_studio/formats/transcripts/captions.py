@@ -1,0 +1,249 @@
+"""SubRip, WebVTT and YouTube's SBV captions, and the like lines that Whisper prints.
+
+They are read by one lenient reader, because real files mix their habits and the libraries for each drop or misread
+cues without a word.
+"""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from gesture_studio.domain.repertoire import label_key
+from gesture_studio.domain.timing import weight
+from gesture_studio.domain.words import is_word
+from gesture_studio.formats.transcripts.clock import check_span, clock_seconds, in_time_order, not_a_time
+from gesture_studio.formats.transcripts.content import Content, Hints, Passage, Unreadable, check_size, within_limit
+from gesture_studio.formats.transcripts.speech import direct, legible, passage_of, without_tags
+from gesture_studio.formats.transcripts.turns import label_of, speaker_keys
+from gesture_studio.formats.transcripts.utterances import shares
+
+_TIME = r"\d{1,4}:\d[\d:.,;]{0,20}(?<=\d)"
+_TIMING = re.compile(rf"(\[)?({_TIME})[ \t]*[-–—]+ ?>[ \t]*({_TIME})(?(1)\](.*)|(?:[ \t].*)?)")
+_SBV_TIMING = re.compile(r"(\d+:\d\d:\d\d\.\d{3}),(\d+:\d\d:\d\d\.\d{3})")
+_BROKEN_TIMING = re.compile(r"\S*\d:\S* *--+>|\d\d:\d\d:\d\d[.,]\d|--+> *\d+:")
+_NOT_A_CUE = re.compile(r"(NOTE|STYLE|REGION)($|\s)")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>")
+_WORD_TIME = re.compile(rf"<({_TIME})>")
+_RUBY_TEXT = re.compile(r"<rt>[^<>]*")
+_NEW_TURN = re.compile(r"(>>+|[-–—](?![-\d]))\s*")
+_NUMBERED_VOICE = re.compile(r"[\[(](speaker[ _]?\w{1,3})[\])]:?\s*", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class _Cue:
+    line: int
+    start: float
+    end: float
+    lines: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class _Turn:
+    speaker: str
+    opens: bool = False
+    direction: str = ""
+    lines: list[str] = field(default_factory=list)
+
+
+def holds_cues(text: str) -> bool:
+    lines = (line.strip() for line in text[:3000].split("\n")[:30])
+    return any(line.startswith("WEBVTT") or _TIMING.fullmatch(line) or _SBV_TIMING.fullmatch(line) for line in lines)
+
+
+def read_captions(text: str, hints: Hints) -> Content:
+    # Times, numbers and the lines that YouTube repeats are not words, so this quick count allows for them.
+    check_size(text.count(" ") // 8)
+    cues = _cues(legible(text).split("\n"))
+    if not cues:
+        raise Unreadable("", "it holds no captions. A caption starts with times: 00:00:01,000 --> 00:00:04,000.")
+    cues = _unrolled(_unhighlighted(cues))
+    content = Content()
+    content.streams = [in_time_order(within_limit(_passages(cues, hints)), content)]
+    return content
+
+
+def _cues(raw: list[str]) -> list[_Cue]:
+    lines = [line.strip() for line in raw]
+    timings = [_timing(line, number) for number, line in enumerate(lines, 1)]
+    heads = [index for index, timing in enumerate(timings) if timing]
+    webvtt = any(line.startswith("WEBVTT") for line in lines[: heads[0] if heads else 0])
+    cues = []
+    number = _take_identifier(lines[: heads[0]], "0", webvtt) if heads else ""
+    for head, following in pairwise([*heads, len(lines)]):
+        cue, body, last = timings[head], lines[head + 1 : following], following == len(lines)
+        assert cue
+        if last:
+            _check_ending(cue, body, number)
+        else:
+            number = _take_identifier(body, number, webvtt)
+        for _, group in groupby(body, bool):
+            block = list(group)
+            if block[0] and not (webvtt and _NOT_A_CUE.match(block[0]) and block[0] is not body[0]):
+                cue.lines += block
+        # YouTube starts a cue with a line of one space when nothing rolls up from the cue before.
+        if head + 2 < following and raw[head + 1] == " ":
+            cue.lines.insert(0, "")
+        cues.append(cue)
+    return cues
+
+
+def _timing(line: str, number: int) -> _Cue | None:
+    if ":" not in line:
+        return None
+    if found := _TIMING.fullmatch(line):
+        times, text = (found[2], found[3]), found[4]
+    elif found := _SBV_TIMING.fullmatch(line):
+        times, text = (found[1], found[2]), ""
+    elif _BROKEN_TIMING.match(line[:60]):
+        raise Unreadable(f"line {number}", f"the times “{line[:60]}” are damaged or cut off.")
+    else:
+        return None
+    start, end = map(clock_seconds, times)
+    if start is None or end is None:
+        raise not_a_time(times[start is not None], f"line {number}")
+    check_span(start, end, f"line {number}")
+    return _Cue(number, start, end, [text.strip()] if text else [])
+
+
+def _take_identifier(body: list[str], previous: str, webvtt: bool) -> str:
+    """Remove the next cue's number or name from the end of this one's lines, and return it."""
+    filled = [index for index, line in enumerate(body) if line]
+    if not filled:
+        return ""
+    at = filled[-1]
+    apart, adjacent = at > 0 and not body[at - 1], at == len(body) - 1
+    numbered = body[at].isdecimal() and (not webvtt or previous.isdecimal()) and (apart or _follows(body[at], previous))
+    if numbered or (webvtt and apart and adjacent and (len(filled) > 1 or not re.search(r"[ <]", body[at]))):
+        return body.pop(at)
+    return ""
+
+
+def _follows(number: str, previous: str) -> bool:
+    return previous.isdecimal() and len(previous) < 10 and number == str(int(previous) + 1)
+
+
+def _check_ending(cue: _Cue, body: Sequence[str], number: str) -> None:
+    filled = [index for index, line in enumerate(body) if line]
+    if not (filled or cue.lines) and len(body) < 2:
+        raise Unreadable(f"line {cue.line}", "the file is cut off: its last caption has times but no text.")
+    for index in filled[1:]:
+        begun = re.fullmatch(r"\d\d?:[\d:.,]*[ -]*", body[index]) or (number and body[index].isdecimal())
+        if begun and not body[index - 1]:
+            raise Unreadable(f"line {cue.line + index + 1}", "the file is cut off at the start of a caption.")
+
+
+def _plain(line: str) -> str:
+    return " ".join(html.unescape(without_tags(_WORD_TIME.sub("", line))).split())
+
+
+def _unhighlighted(cues: list[_Cue]) -> list[_Cue]:
+    """Whisper can repeat a caption once for each word, which it underlines. That is one cue with word times."""
+    if sum("<u>" in line for cue in cues for line in cue.lines) * 3 < len(cues):
+        return cues
+    merged = []
+    for text, group in groupby(cues, lambda cue: _plain(" ".join(cue.lines))):
+        repeats = list(group)
+        marked = [(" ".join(cue.lines).partition("<u>"), cue) for cue in repeats]
+        starts = {len(_plain(before).split()): cue.start for (before, mark, _), cue in marked if mark}
+        words = (
+            f"<0:{starts[index] // 60:.0f}:{starts[index] % 60:.3f}>{word}" if index in starts else word
+            for index, word in enumerate(html.escape(text).split())
+        )
+        merged.append(_Cue(repeats[0].line, repeats[0].start, repeats[-1].end, [" ".join(words)]))
+    return merged
+
+
+def _unrolled(cues: list[_Cue]) -> list[_Cue]:
+    """Rolling captions show each line again as it moves up. In other captions, a repeated line was said twice."""
+    shown = [[_plain(line) for line in cue.lines] for cue in cues]
+    repeats = [0] + [
+        next((n for n in range(min(len(before), len(now), 4), 0, -1) if before[-n:] == now[:n]), 0)
+        for before, now in pairwise(shown)
+    ]
+    rolls = sum(
+        count > 0 and (count < len(cue.lines) or cue.end - cue.start < 0.05)
+        for count, cue in zip(repeats, cues, strict=True)
+    )
+    if rolls * 3 >= len(cues) or any("<c>" in line for cue in cues[:50] for line in cue.lines):
+        for count, cue in zip(repeats, cues, strict=True):
+            if not any(map(_WORD_TIME.search, cue.lines[:count])) or count < len(cue.lines):
+                del cue.lines[:count]
+    return cues
+
+
+def _passages(cues: Sequence[_Cue], hints: Hints) -> Iterator[Passage]:
+    voices = (found[1] for cue in cues for line in cue.lines if (found := _VOICE.search(line)))
+    speaker = _plain(next(voices, ""))
+    keys = set() if speaker else _labelled_speakers(cues, hints)
+    word_timed = any(_WORD_TIME.search(line) for cue in cues for line in cue.lines)
+    for cue in cues:
+        turns = _turns(cue, speaker, keys)
+        speaker = turns[-1].speaker
+        texts = ["\n".join(turn.lines) for turn in turns]
+        for turn, text, share in zip(turns, texts, shares([weight(text) for text in texts]), strict=True):
+            passage = passage_of(_WORD_TIME.sub("", text))
+            direct(passage, turn.direction)
+            passage.speaker, passage.opens, passage.place = turn.speaker, turn.opens, f"line {cue.line}"
+            passage.start, passage.end = (round(cue.start + part * (cue.end - cue.start), 6) for part in share)
+            if word_timed:
+                _time_words(passage, text)
+            yield passage
+
+
+def _labelled_speakers(cues: Sequence[_Cue], hints: Hints) -> set[str]:
+    def unmarked(line: str) -> str:
+        return _plain(line).lstrip("->–— ")
+
+    keys = speaker_keys([unmarked(cue.lines[0]) for cue in cues if cue.lines], hints.known_speakers)
+    later = (label_of(unmarked(line)) for cue in cues for line in cue.lines[1:] if ":" in line)
+    return keys | {label_key(label.name) for label in later if label and label.name.isupper()}
+
+
+def _turns(cue: _Cue, speaker: str, keys: set[str]) -> list[_Turn]:
+    turns = [_Turn(speaker)]
+
+    def begin(name: str, opens: bool = False, direction: str = "") -> None:
+        turn = _Turn(name or turns[-1].speaker, opens or (turns[-1].opens and not turns[-1].lines), direction)
+        turns[len(turns) - (not turns[-1].lines) :] = [turn]
+
+    for line in cue.lines:
+        for index, part in enumerate(_VOICE.split(line)):
+            if index % 2:
+                begin(_plain(part))
+                continue
+            text = legible(html.unescape(without_tags(_RUBY_TEXT.sub("", part)))).strip()
+            if mark := _NEW_TURN.match(text):
+                begin("", opens=True)
+                text = text[mark.end() :]
+            if voice := _NUMBERED_VOICE.match(text):
+                begin(voice[1])
+                text = text[voice.end() :]
+            elif (label := label_of(text)) and label_key(label.name) in keys:
+                begin(label.name, direction=label.direction)
+                text = label.rest
+            if text:
+                turns[-1].lines.append(text)
+    return turns
+
+
+def _time_words(passage: Passage, text: str) -> None:
+    """A time in the text is when the next word starts. A word lasts until the next, or as long as is believable."""
+    starts: list[float | None] = []
+    waiting = passage.start
+    for piece in text.split():
+        times = [clock_seconds(found[1]) for found in _WORD_TIME.finditer(piece)]
+        leading = times.pop(0) if _WORD_TIME.match(piece) else None
+        waiting = waiting if leading is None else leading
+        if is_word(_WORD_TIME.sub("", piece)):
+            starts.append(waiting)
+            waiting = None
+        waiting = times[-1] if times else waiting
+    if len(starts) != len(passage.words) or None in starts:
+        return
+    edges = [start or 0.0 for start in (*starts, waiting or passage.end)]
+    edges[-1] = max(edges[-2:])
+    for token, (start, end) in zip(passage.words, pairwise(edges), strict=True):
+        check_span(start, end, passage.place)
+        token.start, token.end = start, min(end, start + 1 + 0.1 * weight(token.text))

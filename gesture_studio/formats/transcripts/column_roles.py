@@ -1,0 +1,242 @@
+"""Guessing what each column of a sheet holds, from its header and its cells."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import groupby, pairwise
+from statistics import mean
+
+from gesture_studio.domain.repertoire import label_key
+from gesture_studio.domain.words import bare
+from gesture_studio.formats.transcripts.clock import stamp_of
+from gesture_studio.formats.transcripts.column_names import VAGUE, named_role
+from gesture_studio.formats.transcripts.content import GESTURE_ROLES, Hints, Role, find_name, listed
+from gesture_studio.formats.transcripts.table import Table
+from gesture_studio.formats.transcripts.tier_roles import names_a_tier
+from gesture_studio.formats.transcripts.vocabulary import hand_of, type_of
+
+TIME_ROLES: tuple[Role, ...] = ("start", "end", "duration")
+DETAIL_ROLES: tuple[Role, ...] = ("type", "phase", "hand", "description", "unit", "annotator")
+NO_VALUE = frozenset({"", "-", "–", "?", "na", "n/a", "#n/a", "nan", "null", "none"})
+
+
+class Columns:
+    """The role of each column that has one. Those that the user gave stand, and the rest are guessed."""
+
+    def __init__(self, table: Table, hints: Hints) -> None:
+        self.table, self.hints = table, hints
+        self.roles: dict[int, Role] = {}
+        self.doubt = ""
+        self._named = {i: found for i, name in enumerate(table.names) if table.headed and (found := named_role(name))}
+        known = set(map(label_key, table.names))
+        self._give({name: role for name, role in hints.roles.items() if label_key(name) in known})
+        self._give({hints.id_column: "id"} if hints.id_column else {})
+        self._find_times()
+        self._find_tier_column(known)
+        if self.of("tier") is not None:
+            self._find_labels()
+            return
+        self._give(dict.fromkeys(hints.words_tiers, "words") | dict.fromkeys(hints.gesture_tiers, "intent"))
+        self._give(dict(hints.roles))
+        self._by_name("speaker")
+        self._find_gestures()
+        if not hints.gestures_only:
+            self._find_speech()
+
+    def of(self, role: Role) -> int | None:
+        return next(iter(self.all(role)), None)
+
+    def all(self, *roles: Role) -> list[int]:
+        return sorted(index for index, role in self.roles.items() if role in roles)
+
+    @property
+    def of_timed_words(self) -> bool:
+        """Whether a row is one word with its times, and not a line."""
+        column = self.of("words")
+        return self.of("start") is not None and column is not None and self.table.mostly(column, lambda c: " " not in c)
+
+    def free(self) -> list[int]:
+        return [index for index in range(len(self.table.names)) if index not in self.roles and self.table.values(index)]
+
+    def _give(self, roles: dict[str, Role]) -> None:
+        for name, role in roles.items():
+            self.roles[self.table.names.index(find_name(name, self.table.names, "column"))] = role
+
+    def _ranked(self, role: Role, fits: Callable[[int], object] = lambda index: True) -> list[tuple[int, int]]:
+        found = ((rank, index) for index, (own, rank) in self._named.items() if own == role and index not in self.roles)
+        return sorted((rank, index) for rank, index in found if fits(index))
+
+    def _by_name(self, role: Role, fits: Callable[[int], object] = lambda index: True) -> None:
+        if self.of(role) is None and (ranked := self._ranked(role, fits)):
+            self.roles[ranked[0][1]] = role
+
+    def _is_numeric(self, index: int) -> bool:
+        values = [value for value in self.table.values(index) if value.lower() not in NO_VALUE]
+        return sum(bool(re.fullmatch(r"[-+.,]?\d[\d:;.,'\s]*(e[-+]?\d+)? ?(ms|s|sec)?", v)) for v in values) * 2 > len(
+            values
+        )
+
+    def _find_times(self) -> None:
+        for role in TIME_ROLES:
+            self._by_name(role, self._is_numeric)
+        if self.of("start") is None and self.of("duration") is not None and (offset := self.of("end")) is not None:
+            if "offset" in self.table.names[offset].lower():
+                self.roles[offset] = "start"
+        elif not self.all(*TIME_ROLES):
+            self._times_by_value()
+        if self.of("start") is None:
+            self.roles = {index: role for index, role in self.roles.items() if role not in TIME_ROLES}
+
+    def _times_by_value(self) -> None:
+        """A start column rises. An end rises with it, and a duration does not. ELAN may write each in several ways."""
+        unknown = (i for i in self.free() if i not in self._named and self._is_numeric(i))
+        numeric = [i for i in unknown if not re.search(r"frame|sample|min\b", self.table.names[i], re.IGNORECASE)]
+        rows = [[stamp_of(row.cells[index]) for index in numeric] for row in self.table.rows[:500]]
+        series = zip(*([stamp.value for stamp in row if stamp] for row in rows if all(row)), strict=True)
+        values = dict(zip(numeric, series, strict=False))
+        if len(values) > 2 or self.table.headed or not any(":" in self.table.values(i)[0] for i in values):
+            counts = [
+                i for i, own in values.items() if len(own) > 1 and _share(own, own[1:], lambda a, b: b - a == 1) == 1
+            ]
+            values = {i: own for i, own in values.items() if i not in counts[:1] or len(values) == 2}
+        start = next((i for i, own in values.items() if len(own) < 4 or _share(own, own[1:], float.__le__) > 0.7), None)
+        if start is None:
+            return
+        starts = values[start]
+
+        def same(index: int) -> bool:
+            return any(
+                _share(starts, values[index], lambda a, b, k=k: abs(a * k - b) < 0.0011 * max(1, k)) == 1
+                for k in (1, 1000, 0.001)
+            )  # type: ignore[misc]
+
+        later = [index for index in values if index > start and not same(index)]
+        clock = ":" in self.table.values(start)[0]
+        if later and _share(starts, values[later[0]], float.__le__) > 0.7 and _rises(values[later[0]]):
+            self.roles |= {start: "start", later[0]: "end"}
+        elif later and not self.table.headed:
+            self.roles |= {start: "start", later[0]: "duration"}
+        elif clock or (not self.table.headed and not all(value.is_integer() for value in starts)):
+            self.roles[start] = "start"
+        if start in self.roles and not self.table.headed:
+            self.roles |= {index: "skip" for index in values if index not in self.roles}
+
+    def _find_tier_column(self, known: set[str]) -> None:
+        """ELAN's export has no header. Its rows come tier by tier: the tier, perhaps a participant, times, a label."""
+        start = self.of("start")
+        if start is None:
+            return
+        self._by_name("tier")
+        if self.table.headed or start not in (1, 2) or 0 in self.roles:
+            return
+        cells = [row.cells[0] for row in self.table.rows]
+        names = set(cells)
+        asked = {label_key(name) for name in (*self.hints.words_tiers, *self.hints.gesture_tiers, *self.hints.roles)}
+        in_blocks = sum(1 for _ in groupby(cells)) == len(names) < len(cells)
+        labelled = any(index > start for index in self.free())
+        elan_like = start == 2 or len(self.all("skip")) > 0
+        if (asked - known) & set(map(label_key, names)) or (
+            (elan_like and (in_blocks or labelled) and len(names) < 200)
+            or (labelled and any(map(names_a_tier, names)) and len(names) < 200)
+        ):
+            self.roles |= {0: "tier"} | ({1: "speaker"} if start == 2 else {})
+
+    def _find_labels(self) -> None:
+        """In a sheet of tiers, one column holds every tier's labels."""
+        self._by_name("speaker")
+        self._by_name("annotator")
+        last_time = max(self.all(*TIME_ROLES))
+        named = [index for _, index in (*self._ranked("intent"), *self._ranked("words"))]
+        after = [index for index in range(last_time + 1, len(self.table.names)) if index not in self.roles]
+        wordy = [index for index in after if not self._is_numeric(index)]
+        if self.of("words") is None and (found := named or wordy):
+            self.roles[found[0]] = "words"
+
+    def _find_gestures(self) -> None:
+        """In a sheet of lines with no times, a column about gestures is only a note."""
+        if self.of("start") is None:
+            return
+        speech = self.of("words") is not None or bool(self._ranked("words"))
+        detailed = any(self._ranked(role) for role in ("type", "hand", "phase"))
+        only = self.hints.gestures_only or (detailed and not speech)
+        ranked = self._ranked("intent", lambda index: only or self._named[index][1] < VAGUE)
+        if self.of("intent") is None:
+            self.roles |= {index: "intent" for rank, index in ranked if rank == ranked[0][0]}
+        if not (only or self.all(*GESTURE_ROLES)):
+            return
+        for role in DETAIL_ROLES:
+            self._by_name(role)
+        tests: dict[Role, Callable[[str], object]] = {"hand": hand_of, "type": type_of}
+        for role, test in tests.items():
+            if self.of(role) is None and not self.table.headed and len(self.free()) > 1:
+                self.roles |= {index: role for index in self.free() if self.table.mostly(index, test, 1)}
+        unknown = [index for index in self.free() if index not in self._named and not self._is_numeric(index)]
+        if only and self.of("intent") is None and unknown:
+            self.roles[unknown[0]] = "intent"
+            self._doubt_between(unknown, "gestures", "--gesture-tier")
+
+    def _find_speech(self) -> None:
+        ranked = self._ranked("words", lambda index: self.table.values(index) and not self._are_ids(index))
+        if self.of("words") is None and ranked:
+            self.roles[ranked[0][1]] = "words"
+            self._doubt_between([index for rank, index in ranked if rank == ranked[0][0]], "words", "--words-tier")
+        elif self.of("words") is None and not self.all(*GESTURE_ROLES):
+            self._speech_by_value()
+        if self.of("words") is None or self.of_timed_words:
+            return
+        self._by_name("directions")
+        counts = lambda index: self.of("start") is not None and self._is_numeric(index)  # noqa: E731
+        self._by_name("id", lambda index: self.table.values(index) and not counts(index))
+        if self.of("id") is None and (ids := [i for _, i in self._ranked("words", self._are_ids) if not counts(i)]):
+            self.roles[ids[0]] = "id"
+
+    def _speech_by_value(self) -> None:
+        unknown = [i for i in self.free() if self._named.get(i, ("intent", VAGUE)) == ("intent", VAGUE)]
+        texts = [index for index in unknown if not self._is_numeric(index)]
+        if self.of("id") is None and len(texts) > 1 and self._are_ids(texts[0]) and not self._ranked("id"):
+            self.roles[texts.pop(0)] = "id"
+        texts = [i for i in texts if not self.table.mostly(i, re.compile(r"\.\w{3,4}$").search)] or texts
+        if not texts:
+            return
+
+        def variety(index: int) -> float:
+            values = self.table.values(index)
+            return mean(len(value.split()) for value in values) * len(set(values))
+
+        best = max(texts, key=variety)
+        # An aligner writes each word twice: as it was given, and as it was found.
+        words = next(index for index in texts if self._repeats(index, best))
+        self.roles |= {index: "skip" for index in texts if self._repeats(index, words)} | {words: "words"}
+        rest = [index for index in texts if index not in self.roles]
+        if self.of("speaker") is None and (names := [index for index in rest if self._are_names(index, words)]):
+            self.roles[names[0]] = "speaker"
+            rest.remove(names[0])
+        rivals = [i for i in rest if 2 * variety(i) > variety(words) or not (self.table.headed or self.all("start"))]
+        self._doubt_between(sorted([words, *rivals]), "words", "--words-tier")
+
+    def _doubt_between(self, columns: Sequence[int], what: str, option: str) -> None:
+        if len(columns) > 1:
+            choices = listed(self.table.names[index] for index in columns)
+            self.doubt = f"more than one column could hold the {what}: {choices}. Choose with {option} NAME."
+
+    def _are_ids(self, index: int) -> bool:
+        return self.table.mostly(index, re.compile(r"[\w./-]*[\d_][\w./-]*").fullmatch, 0.9) and (
+            len(set(values := self.table.values(index))) * 2 > len(values)
+        )
+
+    def _are_names(self, index: int, words: int) -> bool:
+        values = self.table.values(index)
+        short = self.table.mostly(index, lambda value: len(value.split()) <= 3 and value[-1] not in ".!?", 1)
+        few = len(set(values)) * 4 <= len(values) or not self.table.mostly(words, lambda value: " " not in value)
+        return short and few and len(set(values)) <= 50 and len(values) * 2 > len(self.table.values(words))
+
+    def _repeats(self, index: int, other: int) -> bool:
+        rows = self.table.rows[:500]
+        return index == other or sum(bare(r.cells[index]) == bare(r.cells[other]) for r in rows) * 2 > len(rows)
+
+
+def _share(first: Sequence[float], second: Sequence[float], test: Callable[[float, float], bool]) -> float:
+    return mean(test(a, b) for a, b in zip(first, second, strict=False))
+
+
+def _rises(values: Sequence[float]) -> bool:
+    return len(values) < 4 or mean(a <= b for a, b in pairwise(values)) > 0.7

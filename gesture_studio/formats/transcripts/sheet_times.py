@@ -1,0 +1,77 @@
+"""The times of a sheet's rows."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from gesture_studio.domain.timing import estimated_duration
+from gesture_studio.domain.transcript import Span
+from gesture_studio.formats.sheet_cells import Row
+from gesture_studio.formats.transcripts.clock import SECONDS_IN, Stamp, check_span, likely_unit, not_a_time, stamp_of
+from gesture_studio.formats.transcripts.column_names import stated_unit
+from gesture_studio.formats.transcripts.column_roles import NO_VALUE, Columns
+from gesture_studio.formats.transcripts.content import Content, TimeUnit, Unreadable
+
+_SLOW_RATE = 110
+"""Words per minute. A row with a start and no end lasts no longer than its words would take at this rate."""
+
+
+def row_spans(columns: Columns, content: Content) -> list[Span | None]:
+    """Each row's span in seconds, or None where it has no times."""
+    table, start, end = columns.table, columns.of("start"), columns.of("end")
+    if start is None:
+        return [None] * len(table.rows)
+    second = columns.of("duration") if end is None else end
+    words = columns.of("words") if columns.of("tier") is None else None
+    texts = ["" if words is None else row.cells[words] for row in table.rows]
+    starts = _stamps(table.rows, start)
+    seconds = [None] * len(starts) if second is None else _stamps(table.rows, second)
+    units = [stated_unit(table.names[index]) if index is not None else None for index in (start, second)]
+    unit = units[0] or units[1] or columns.hints.time_unit
+    if unit is None:
+        later = [*starts[1:], None] if second is None else seconds
+        unit = _guessed_unit(starts, later, texts, content, lengths=second != end, of_words=words is not None)
+    start_scale, second_scale = (SECONDS_IN[own or unit] for own in units)
+    spans: list[Span | None] = []
+    for row, first, last, text in zip(table.rows, starts, seconds, texts, strict=True):
+        if first is None and last is None:
+            spans.append(None)
+            continue
+        if first is None or (last is None and second is not None):
+            raise Unreadable(f"row {row.number}", "it has one of its two times but not the other.")
+        begins = first.seconds(start_scale)
+        length = last.seconds(second_scale) if last else estimated_duration(text, _SLOW_RATE) * bool(text)
+        spans.append(Span(begins, round(begins + length, 6) if end is None else length))
+        check_span(*spans[-1], f"row {row.number}")  # type: ignore[misc]
+    if second is None:
+        for index, (span, following) in enumerate(pairwise(list(spans))):
+            if span and following and span.start <= following.start < span.end:
+                spans[index] = Span(span.start, following.start)
+    return spans
+
+
+def _stamps(rows: Sequence[Row], column: int) -> list[Stamp | None]:
+    stamps = [stamp_of(row.cells[column]) for row in rows]
+    for row, stamp in zip(rows, stamps, strict=True):
+        if stamp is None and row.cells[column].lower() not in NO_VALUE:
+            raise not_a_time(row.cells[column], f"row {row.number}")
+    return stamps
+
+
+def _guessed_unit(
+    starts: Sequence[Stamp | None],
+    seconds: Sequence[Stamp | None],
+    texts: Sequence[str],
+    content: Content,
+    *,
+    lengths: bool,
+    of_words: bool,
+) -> TimeUnit:
+    """`seconds` are ends or, with `lengths`, durations."""
+    bare = [(a, b, text) for a, b, text in zip(starts, seconds, texts, strict=True) if a and b and not b.in_seconds]
+    each = [(b.value - (0 if lengths else a.value)) / max(1, len(text.split())) for a, b, text in bare]
+    unit, sure = likely_unit(each, of_words=of_words)
+    if not sure and all(stamp.value.is_integer() for a, b, _ in bare for stamp in (a, b)):
+        content.doubt = "its times could be seconds or milliseconds. Say which with --time-unit s or --time-unit ms."
+    if unit == "ms":
+        content.notes.append("The times have no unit, and were read as milliseconds.")
+    return unit
