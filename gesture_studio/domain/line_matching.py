@@ -15,6 +15,7 @@ _IN_PLACE = 0.5
 _ELSEWHERE = 0.7
 _RESPELT = 0.8
 """The share of letters that does so, for a line in place that is too short for its words to tell."""
+_HOME_ADVANTAGE = 0.1
 _REACH = 12
 """How many lines from its expected place a line still counts as in place."""
 
@@ -27,7 +28,7 @@ def match_lines(old: Sequence[Utterance], new: Sequence[Utterance]) -> dict[int,
     matching = _Matching(old, new)
     matching.by_key(lambda line: line.line_id)
     matching.in_sequence()
-    matching.by_key(lambda line: (line.speaker_id, line.text))
+    matching.by_key(matching.said)
     matching.by_key(lambda line: tuple(bare(word.text) for word in line.words))
     matching.by_likeness()
     return dict(sorted(matching.pairs.items()))
@@ -46,6 +47,10 @@ class _Matching:
         self.old, self.new = old, new
         self.pairs: dict[int, int] = {}
         self.taken: set[int] = set()
+        self._cast = all(line.speaker_id for line in new)
+
+    def said(self, line: Utterance) -> str:
+        return f"{line.speaker_id} {line.text}" if self._cast else line.text
 
     def by_key(self, key: Callable[[Utterance], Hashable]) -> None:
         olds, news = self._left()
@@ -60,8 +65,7 @@ class _Matching:
         """A line that is said many times, such as "Yes.", is told by its neighbours."""
         olds, news = self._left()
         olds = [index for index in olds if not self.old[index].archived]
-        before = [f"{self.old[index].speaker_id} {self.old[index].text}" for index in olds]
-        after = [f"{self.new[index].speaker_id} {self.new[index].text}" for index in news]
+        before, after = [self.said(self.old[i]) for i in olds], [self.said(self.new[i]) for i in news]
         for block in LCSseq.editops(before, after).as_matching_blocks():
             for offset in range(block.size):
                 self._pair(news[block.b + offset], olds[block.a + offset])
@@ -76,26 +80,26 @@ class _Matching:
         if all(self.old[index].line_id for index in olds) and all(self.new[index].line_id for index in news):
             return
         # One character stands for each word, because strings are what rapidfuzz compares quickly.
-        letters: dict[str, str] = {}
+        letters: defaultdict[str, str] = defaultdict(lambda: chr(len(letters)))
 
         def coded(line: Utterance) -> str:
-            return "".join(letters.setdefault(bare(word.text), chr(len(letters))) for word in line.words)
+            return "".join([letters[bare(word.text)] for word in line.words])
 
         codes = {index: coded(self.old[index]) for index in olds}
+        spellings = {index: self.old[index].text.casefold() for index in olds}
         choices = list(codes.values())
         anchors = [(-1, -1), *in_order(self.old, self.pairs).items(), (len(self.new), len(self.old))]
         for index in news:
             line = self.new[index]
-            code, text = coded(line), bare(line.text)
+            code, text = coded(line), line.text.casefold()
             following = bisect_left(anchors, (index, 0))
             (anchor, low), (_, high) = anchors[following - 1], anchors[following]
             expected = min(low + index - anchor, high)
             for near in range(max(low + 1, expected - _REACH), min(high, expected + _REACH)):
                 if near in codes and not self.old[near].archived:
                     words = Indel.normalized_similarity(code, codes[near])
-                    spelling = Indel.normalized_similarity(text, bare(self.old[near].text), score_cutoff=_RESPELT)
-                    if words >= _IN_PLACE or spelling:
-                        yield -0.1 - (words if words >= _IN_PLACE else _IN_PLACE), abs(near - expected), index, near
+                    if words >= _IN_PLACE or Indel.normalized_similarity(text, spellings[near]) >= _RESPELT:
+                        yield -max(words, _IN_PLACE) - _HOME_ADVANTAGE, abs(near - expected), index, near
             far = process.extract(code, choices, scorer=Indel.normalized_similarity, score_cutoff=_ELSEWHERE)
             yield from ((-score, abs(olds[at] - expected), index, olds[at]) for _, score, at in far)
 

@@ -67,6 +67,8 @@ class Speaker(Record):
     dominant_hand: Literal["left", "right"] = "right"
     intent_ids: tuple[str, ...] = ()
     never_on: tuple[str, ...] = ()
+    former_names: tuple[str, ...] = ()
+    """What scripts may still call a speaker who was renamed, or who took over another's lines."""
     dismissed: tuple[str, ...] = ()
     """Labels outside the repertoire that the inbox no longer offers."""
 

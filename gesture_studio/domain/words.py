@@ -1,6 +1,7 @@
 """What counts as a word."""
 
 import unicodedata
+from functools import lru_cache
 
 _OPENING = frozenset("([{“‘«¿¡$£€#")
 
@@ -26,6 +27,7 @@ def split_words(text: str) -> list[str]:
     return words
 
 
+@lru_cache(maxsize=16_384)
 def bare(word: str) -> str:
     """A word without case or punctuation, for comparing."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", word).casefold()))

@@ -1,6 +1,5 @@
 """Bringing a script, a transcript or a file of gestures into a project."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -130,10 +129,10 @@ def revised_lines(
     project: Project, transcript_id: str, reading: Reading, options: ImportOptions
 ) -> tuple[list[Utterance], list[Speaker]]:
     """The lines of a revision, and the speakers that are new in it."""
-    speakers = Counter(each for (each,) in project.values(Utterance, "speaker_id", transcript_id=transcript_id))
-    usual = [project.get(Speaker, speaker_id).name for speaker_id, _ in speakers.most_common(1)]
-    cast = Cast(project, shipped_repertoire()[0], options.speaker or "".join(usual))
-    return cast.lines(reading.draft, transcript_id), cast.added
+    cast = Cast(project, shipped_repertoire()[0], options.speaker)
+    lines = zip(reading.draft.utterances, cast.lines(reading.draft, transcript_id), strict=True)
+    # A line that names no one is left so, and keeps the speaker that the user has given it.
+    return [line if read.speaker_id or options.speaker else read for read, line in lines], cast.added
 
 
 def _revision(
@@ -144,17 +143,21 @@ def _revision(
     options: ImportOptions,
     report: list[str],
 ) -> list[Edit]:
-    from gesture_studio.domain.edits.revision import compare, revise
+    from gesture_studio.domain.edits.revision import carry_out, compare
 
     lines, speakers = revised_lines(project, transcript.id, reading, options)
-    report += compare(project, transcript.id, lines).summary()
 
     def note_source(project: Project) -> Change:
         current = project.get(Transcript, transcript.id)
         noted = with_source(current, source).edited(timed=current.timed or reading.draft.timed)
         return Change.of("Revise script", project, [*speakers, noted])
 
-    return [note_source, lambda project: revise(project, transcript.id, lines)]
+    def revise(project: Project) -> Change:
+        comparison = compare(project, transcript.id, lines)
+        report.extend(comparison.summary())
+        return carry_out(project, comparison)
+
+    return [note_source, revise]
 
 
 def _described(project: Project, transcript_id: str, change: Change) -> Iterator[str]:

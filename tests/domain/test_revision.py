@@ -3,11 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gesture_studio.domain.edits import review, text
+from gesture_studio.domain.edits.repertoire import rename_speaker
 from gesture_studio.domain.edits.revision import compare, revise
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.gesture import Gesture, Judgement
 from gesture_studio.domain.repertoire import Speaker
 from gesture_studio.domain.transcript import Caption, Media, Utterance
+from gesture_studio.workflows.importing import ImportOptions, import_file
 from tests.builders import LINES, make_project, put, suggest, utterance_of
 
 
@@ -156,6 +158,22 @@ def test_a_recording_of_the_old_wording_is_flagged(opened):
     line = opened.project.utterances()[0]
     assert line.recording.path == "a.wav"
     assert "revised" in line.misfit
+
+
+def test_a_script_that_names_no_one_leaves_each_line_its_speaker(opened, tmp_path):
+    opened.apply(put(Speaker(id="ann", name="Ann")))
+    opened.apply(lambda project: text.set_speaker(project, project.utterance_ids()[:1], "ann"))
+    (file := tmp_path / "talk.txt").write_text("\n\n".join([*LINES, "Thank you all."]))
+    report = import_file(opened.path, file, ImportOptions(update="Talk")).report
+    assert "3 unchanged, 0 changed, 1 new, 0 cut" in report[0]
+    opened.refresh()
+    assert [line.speaker_id == "ann" for line in opened.project.utterances()] == [True, False, False, False]
+
+
+def test_a_script_may_go_on_using_a_speaker_s_old_name(opened, tmp_path):
+    opened.apply(lambda project: rename_speaker(project, project.ids(Speaker)[0], "Maria"))
+    (file := tmp_path / "talk.txt").write_text("\n".join(f"PRESENTER: {line}" for line in LINES))
+    assert "3 unchanged" in import_file(opened.path, file, ImportOptions(update="Talk")).report[0]
 
 
 def test_an_empty_revision_is_refused(opened):

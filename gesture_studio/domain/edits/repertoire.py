@@ -165,8 +165,9 @@ def add_speaker(project: Project, speaker: Speaker) -> Change:
 
 
 def rename_speaker(project: Project, speaker_id: str, name: str) -> Change:
-    name = _checked_speaker_name(project, speaker_id, name)
-    return Change.of("Rename speaker", project, [project.get(Speaker, speaker_id).edited(name=name)])
+    speaker, name = project.get(Speaker, speaker_id), _checked_speaker_name(project, speaker_id, name)
+    former = _union(speaker.former_names, [speaker.name] if name != speaker.name else [])
+    return Change.of("Rename speaker", project, [speaker.edited(name=name, former_names=former)])
 
 
 def remove_speaker(project: Project, speaker_id: str, heir_id: str | None = None) -> Change:
@@ -182,6 +183,7 @@ def remove_speaker(project: Project, speaker_id: str, heir_id: str | None = None
         if heir_id in (None, speaker_id):
             raise UserError(f"{speaker.name} has lines or gestures. Choose another speaker to take them over.")
         heir = project.get(Speaker, heir_id)
+        heir = heir.edited(former_names=_union(heir.former_names, (speaker.name, *speaker.former_names)))
         put.append(_listing(heir, *(each for each in speaker.intent_ids if each in inherited)))
         put += [each.edited(speaker_id=heir_id) for each in theirs]
     return Change.of("Remove speaker", project, put, remove=[speaker])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import mode
 from typing import Literal
 
 from rapidfuzz.distance import LCSseq
@@ -14,6 +15,7 @@ from gesture_studio.domain.gesture import Gesture
 from gesture_studio.domain.line_matching import in_order, match_lines
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.record import Record, new_id
+from gesture_studio.domain.repertoire import Speaker
 from gesture_studio.domain.transcript import Transcript, Utterance, Word
 from gesture_studio.domain.words import bare
 
@@ -82,7 +84,10 @@ class Comparison:
 
 
 def compare(project: Project, transcript_id: str, new_utterances: Sequence[Utterance]) -> Comparison:
-    """What a revision would do. The new lines are in spoken order, and their speakers need not be stored yet."""
+    """What a revision would do. The new lines are in spoken order, and their speakers need not be stored yet.
+
+    A line with an empty speaker id keeps the speaker that it had or, if it is new, gets the one with the most lines.
+    """
     transcript = project.get(Transcript, transcript_id)
     if not new_utterances:
         raise UserError(f"The revision has no lines, so it would cut all of “{transcript.name}”.")
@@ -91,9 +96,15 @@ def compare(project: Project, transcript_id: str, new_utterances: Sequence[Utter
     steady = in_order(old, pairs)
     orders = _orders(len(new_utterances), {index: old[at].order for index, at in steady.items()})
     known = set(project.ids(Utterance, id=[line.id for line in new_utterances]))
+    usual = mode([line.speaker_id for line in old] or project.ids(Speaker))
     new = [
-        line.edited(id=new_id() if line.id in known else line.id, transcript_id=transcript_id, order=order)
-        for line, order in zip(new_utterances, orders, strict=True)
+        line.edited(
+            id=new_id() if line.id in known else line.id,
+            transcript_id=transcript_id,
+            order=order,
+            speaker_id=line.speaker_id or (old[pairs[index]].speaker_id if index in pairs else usual),
+        )
+        for index, (line, order) in enumerate(zip(new_utterances, orders, strict=True))
     ]
     placed: list[tuple[tuple[int, int], Difference]] = []
     successor: dict[int, int] = {}
@@ -115,9 +126,14 @@ def compare(project: Project, transcript_id: str, new_utterances: Sequence[Utter
 
 def revise(project: Project, transcript_id: str, new_utterances: Sequence[Utterance]) -> Change:
     """Make a transcript read as the new lines do. Cut lines are archived, and changed ones return to the queue."""
+    return carry_out(project, compare(project, transcript_id, new_utterances))
+
+
+def carry_out(project: Project, comparison: Comparison) -> Change:
+    """The change that a comparison describes. The project must be as it was when they were compared."""
     put: list[Record] = []
     changes = []
-    for each in compare(project, transcript_id, new_utterances).differences:
+    for each in comparison.differences:
         if each.state == "cut":
             put.append(each.old[0].edited(archived=True))
         elif each.state == "changed":

@@ -108,6 +108,9 @@ def reworded(old: Sequence[Word], new: Sequence[Word]) -> tuple[Word, ...]:
             if before is None or index is None:
                 break
             after = new[index]
+            if before.text == after.text and not after.placeholder:
+                words[index] = before
+                continue
             alike = SequenceMatcher(None, bare(before.text), bare(after.text)).ratio() >= 0.6
             if alike or len(olds) == len(news) == 1:
                 placeholder = after.placeholder or (before.placeholder and "{" in after.text)
