@@ -1,5 +1,6 @@
 """Characters: how each intent is named for one realizer's rig, and how long its clips take."""
 
+from functools import lru_cache
 from typing import Literal
 
 from pydantic import Field
@@ -55,9 +56,13 @@ class Character(Record):
         if not self.plays_by_name:
             return own if own and own.clips else None
         kind = own.type if own and own.type else (intent.type if intent else "metaphoric").upper()
-        names = {"lexeme": intent.name if intent else label, "type": kind if self.dialect == "smartbody" else ""}
-        return own.edited(**names) if own else Mapping.model_validate(names)
+        return _by_name(own, intent.name if intent else label, kind if self.dialect == "smartbody" else "")
 
     def has_clip(self, mapping: Mapping, name: str) -> bool:
         """Whether a clip can be asked for. A rig that plays by name is the user's own, so any of its clips can."""
         return any(clip.name == name for clip in mapping.clips) or (self.plays_by_name and self.dialect == "smartbody")
+
+
+@lru_cache(maxsize=1024)
+def _by_name(own: Mapping | None, lexeme: str, kind: str) -> Mapping:
+    return (own or Mapping()).edited(lexeme=lexeme, type=kind)

@@ -34,6 +34,10 @@ class Project(ABC):
     def values(self, kind: type[Record], *names: str, **fields: Match) -> list[tuple[Any, ...]]:
         """Some plain fields of the matching records, without parsing them. A dotted name reaches inside a field."""
 
+    @abstractmethod
+    def release(self) -> None:
+        """Let go of what was parsed. In a pass over a large project, it keeps garbage collections short."""
+
     def get(self, kind: type[R], record_id: str | None) -> R:
         if (record := self.find(kind, record_id)) is None:
             raise UserError(f"The project has no {kind.__name__.lower()} with the id {record_id}.")

@@ -4,8 +4,9 @@ The timeline, the stage, `perform` and every export read it.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 from math import inf
 
 from gesture_studio.domain.character import Character, ClipTiming
@@ -20,9 +21,12 @@ _LEAST_GAP = 0.1
 """Between strokes, however quick the real speech."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Played:
-    """A gesture with its phases, in seconds on the utterance's clock."""
+    """A gesture with its phases, in seconds on the utterance's clock.
+
+    Only `schedule` changes one. It is not frozen because copying it at each step would double the time of an export.
+    """
 
     gesture: Gesture
     intent: Intent | None
@@ -121,11 +125,15 @@ def schedule(
                 winners.insert(slot, played)
     times = heard or planned
     placed: list[Played] = []
-    for winner, clip in zip(winners, _choose_clips(winners), strict=True):
-        earliest = placed[-1].stroke + _LEAST_GAP if placed and heard else -inf
-        played = _place(winner.gesture, winner.intent, winner.naming, clip, character, position, times, earliest)
-        placed.append(replace(played, precedence=len(winners) - ranking[winner.gesture.id]))
-    return Schedule(utterance, speaker, times, tuple(_join(_keep_places(placed))), tuple(dropped))
+    for played, clip in zip(winners, _choose_clips(winners), strict=True):
+        if heard or clip != played.clip:
+            earliest = placed[-1].stroke + _LEAST_GAP if placed and heard else -inf
+            played = _place(played.gesture, played.intent, played.naming, clip, character, position, times, earliest)
+        played.precedence = len(winners) - ranking[played.gesture.id]
+        placed.append(played)
+    _keep_places(placed)
+    _join(placed)
+    return Schedule(utterance, speaker, times, tuple(placed), tuple(dropped))
 
 
 def _rank(utterance: Utterance, gesture: Gesture) -> tuple[bool, int, bool, float]:
@@ -141,7 +149,7 @@ def _advantage(utterance: Utterance, winner: Gesture, loser: Gesture) -> str:
 
 
 def _collide(one: Played, other: Played) -> bool:
-    earlier, later = sorted((one, other), key=lambda each: each.stroke)
+    earlier, later = (one, other) if one.stroke <= other.stroke else (other, one)
     return later.prepare < earlier.hold or later.stroke_word <= earlier.stroke_word
 
 
@@ -209,31 +217,24 @@ def _place(
     )
 
 
-def _keep_places(placed: list[Played]) -> Iterator[Played]:
+def _keep_places(placed: list[Played]) -> None:
     """A gesture with no place of its own stays where its ideational unit was left, even if others came between."""
     left_at: dict[str, Location | None] = {}
     for played in placed:
         if unit_id := played.gesture.unit_id:
             if played.end_at is None and (place := left_at.get(unit_id)):
-                played = replace(played, begin_at=played.begin_at or place, end_at=place)
+                played.begin_at, played.end_at = played.begin_at or place, place
             left_at[unit_id] = played.end_at or played.begin_at
-        yield played
 
 
-def _join(placed: Iterable[Played]) -> list[Played]:
+def _join(placed: list[Played]) -> None:
     """Let close gestures, and those of one ideational unit, run into each other."""
-    joined: list[Played] = []
-    for later in placed:
-        if joined and (_one_unit(earlier := joined[-1], later) or later.prepare < earlier.end):
+    for earlier, later in pairwise(placed):
+        one_unit = earlier.gesture.unit_id is not None and earlier.gesture.unit_id == later.gesture.unit_id
+        if one_unit or later.prepare < earlier.end:
+            later.crowded = later.prepare < earlier.hold
             # Real speech can be quicker than planned. Then the stroke and the next preparation share the time.
             handover = max(later.prepare, min(earlier.hold, (earlier.stroke + later.stroke) / 2))
-            joined[-1] = replace(
-                earlier, hold=min(earlier.hold, handover), retract=handover, end=handover, flows_on=True
-            )
-            later = replace(later, prepare=handover, crowded=later.prepare < earlier.hold)
-        joined.append(later)
-    return joined
-
-
-def _one_unit(one: Played, other: Played) -> bool:
-    return one.gesture.unit_id is not None and one.gesture.unit_id == other.gesture.unit_id
+            earlier.hold = min(earlier.hold, handover)
+            earlier.retract = earlier.end = later.prepare = handover
+            earlier.flows_on = True

@@ -70,6 +70,9 @@ class Rows(Project):
     def values(self, kind: type[Record], *names: str, **fields: Match) -> list[tuple[Any, ...]]:
         return self._select(kind, ", ".join(map(_column, names)), fields)
 
+    def release(self) -> None:
+        self.parsed.clear()
+
     def query(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         with sqlite_errors(self.path, "Cannot read"):
             return self.connection.execute(sql, parameters).fetchall()

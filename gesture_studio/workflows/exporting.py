@@ -177,6 +177,8 @@ class _Export:
             self.summary.lost.append(Remark(text, None, gesture.id))
         for done, (utterance_id, name) in enumerate(names.items()):
             self.job.progress(done, len(names))
+            if done % 100 == 0:
+                project.release()
             yield name, project.get(Utterance, utterance_id)
 
     def _lines(self, audio: bool, *, visemes: bool = False) -> Iterator[_Line]:

@@ -6,8 +6,8 @@ from gesture_studio.domain.schedule import Played, Schedule
 from gesture_studio.formats.bml.marks import (
     SPEECH_ID,
     add_child,
+    add_words,
     as_text,
-    mark_words,
     stroke_point,
     sync_point,
     writable,
@@ -16,8 +16,8 @@ from gesture_studio.formats.bml.marks import (
 
 def request(schedule: Schedule, ref: str) -> str:
     block = etree.Element("bml")
-    speech = add_child(block, "speech", id=SPEECH_ID, start="0", language="english")
-    mark_words(speech, "tm", "id", (word.spoken for word in schedule.utterance.words))
+    speech = add_words(block, "speech", ("tm", "id"), [word.spoken for word in schedule.utterance.words])
+    speech.attrib.update({"id": SPEECH_ID, "start": "0", "language": "english"})
     for number, played in enumerate(schedule.played, 1):
         stroke = stroke_point(played)
         end = sync_point(2 * _last_word(schedule, played) + 1, max(0.0, played.gesture.stroke_offset))

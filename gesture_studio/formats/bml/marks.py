@@ -1,7 +1,9 @@
 """What the dialects share: word i starts at the mark T(2i) and ends at T(2i+1)."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from copy import copy
+from functools import lru_cache
 
 from lxml import etree
 
@@ -15,15 +17,25 @@ _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 def writable(text: str) -> str:
     """Text without the control characters that XML forbids and no voice says."""
-    return _UNWRITABLE.sub("", text)
+    return text if text.isprintable() else _UNWRITABLE.sub("", text)
 
 
-def mark_words(parent: etree._Element, tag: str, attribute: str, words: Iterable[str]) -> None:
-    for index, word in enumerate(words):
-        if index:
-            parent[-1].tail = " "
-        etree.SubElement(parent, tag, {attribute: f"T{2 * index}"}).tail = writable(word)
-        etree.SubElement(parent, tag, {attribute: f"T{2 * index + 1}"})
+def add_words(parent: etree._Element, holder: str, mark: tuple[str, str], words: Sequence[str]) -> etree._Element:
+    """Add an element that holds words between marks. `mark` is their tag, and the attribute that names them."""
+    # Copying the marks is several times quicker than making them.
+    element = copy(_marks(holder, *mark, len(words)))
+    for start, word in zip(element[::2], words, strict=True):
+        start.tail = writable(word)
+    parent.append(element)
+    return element
+
+
+@lru_cache(maxsize=64)
+def _marks(holder: str, tag: str, attribute: str, count: int) -> etree._Element:
+    element = etree.Element(holder)
+    for number in range(2 * count):
+        etree.SubElement(element, tag, {attribute: f"T{number}"}).tail = " " if number < 2 * count - 1 else None
+    return element
 
 
 def sync_point(mark: int, offset: float = 0.0) -> str:
@@ -35,7 +47,7 @@ def stroke_point(played: Played) -> str:
     return sync_point(2 * played.stroke_word, played.gesture.stroke_offset)
 
 
-def add_child(parent: etree._Element, tag: str, **attributes: str) -> etree._Element:
+def add_child(parent: etree._Element, tag: str, /, **attributes: str) -> etree._Element:
     """Attributes that are empty are left out."""
     return etree.SubElement(parent, tag, {name: writable(value) for name, value in attributes.items() if value})
 

@@ -9,9 +9,9 @@ from gesture_studio.domain.character import Character
 from gesture_studio.domain.repertoire import Intent
 from gesture_studio.domain.schedule import Schedule
 from gesture_studio.domain.timing import Viseme
-from gesture_studio.formats.bml.marks import MODES, SPEECH_ID, add_child, as_text, mark_words, stroke_point
+from gesture_studio.formats.bml.marks import MODES, SPEECH_ID, add_child, add_words, as_text, stroke_point
 
-_SYMBOLS = {"&": "and", "<": "less than", ">": "greater than"}
+_SPELLED = str.maketrans({"&": " and ", "<": " less than ", ">": " greater than "})
 _SYMBOL = re.compile("[&<>]")
 _LIP_MOVEMENT = 0.02
 """Seconds that the mouth takes to reach a shape, and to leave it."""
@@ -20,8 +20,8 @@ _LIP_MOVEMENT = 0.02
 def request(schedule: Schedule, ref: str) -> str:
     act = etree.Element("act")
     block = add_child(act, "bml")
-    speech = add_child(block, "speech", id=SPEECH_ID, ref=ref, type="application/ssml+xml")
-    mark_words(speech, "mark", "name", _words(schedule))
+    speech = add_words(block, "speech", ("mark", "name"), _words(schedule))
+    speech.attrib.update({"id": SPEECH_ID, "ref": ref, "type": "application/ssml+xml"})
     for number, played in enumerate(schedule.played, 1):
         add_child(
             block,
@@ -41,8 +41,7 @@ def request(schedule: Schedule, ref: str) -> str:
 def speech_schedule(schedule: Schedule, visemes: Sequence[Viseme], origin: float) -> str:
     """The time of every mark and mouth shape in a WAV file that starts at `origin` on the utterance's clock."""
     block = etree.Element("bml")
-    text = add_child(add_child(block, "speech", id=SPEECH_ID), "text")
-    mark_words(text, "sync", "id", _words(schedule))
+    text = add_words(add_child(block, "speech", id=SPEECH_ID), "text", ("sync", "id"), _words(schedule))
     latest = 0.0
     for sync, seconds in zip(text, (edge for span in schedule.words for edge in span), strict=True):
         latest = max(latest, seconds - origin)
@@ -81,7 +80,5 @@ def gesture_map(character: Character, intents: Iterable[Intent]) -> str:
 
 def _words(schedule: Schedule) -> list[str]:
     """An escaped character in the speech crashes SmartBody, so such symbols are spelled out."""
-    return [
-        " ".join(_SYMBOL.sub(lambda symbol: f" {_SYMBOLS[symbol[0]]} ", word.spoken).split())
-        for word in schedule.utterance.words
-    ]
+    words = (word.spoken for word in schedule.utterance.words)
+    return [" ".join(word.translate(_SPELLED).split()) if _SYMBOL.search(word) else word for word in words]

@@ -4,7 +4,7 @@ from lxml import etree
 
 from gesture_studio.domain.record import derived_id
 from gesture_studio.domain.schedule import Schedule
-from gesture_studio.formats.bml.marks import MODES, SPEECH_ID, add_child, as_text, mark_words, stroke_point
+from gesture_studio.formats.bml.marks import MODES, SPEECH_ID, add_child, add_words, as_text, stroke_point
 
 _NAMESPACE = "http://www.bml-initiative.org/bml/bml-1.0"
 _BML = f"{{{_NAMESPACE}}}"
@@ -14,8 +14,8 @@ def request(schedule: Schedule, ref: str) -> str:
     # A realizer needs a different id for each block that it holds, and the schema needs an XML name.
     name = ref if ref.isascii() and ref.replace("_", "").isalnum() else derived_id(ref)
     block = etree.Element(_BML + "bml", id=f"bml_{name}", nsmap={None: _NAMESPACE})
-    text = add_child(add_child(block, _BML + "speech", id=SPEECH_ID), _BML + "text")
-    mark_words(text, _BML + "sync", "id", (word.spoken for word in schedule.utterance.words))
+    speech = add_child(block, _BML + "speech", id=SPEECH_ID)
+    add_words(speech, _BML + "text", (_BML + "sync", "id"), [word.spoken for word in schedule.utterance.words])
     for number, played in enumerate(schedule.played, 1):
         add_child(
             block,
