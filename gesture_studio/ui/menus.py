@@ -20,7 +20,7 @@ MENUS: dict[str, tuple[str, ...]] = {
     ),
     "&Edit": ("gesture_studio.ui.project_actions:EDIT",),
     "&Suggest": (
-        # suggesting
+        "gesture_studio.ui.suggesting.actions:ACTIONS",
         # encoder
     ),
     "&Review": (),

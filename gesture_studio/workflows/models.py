@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.run import Message
 from gesture_studio.selection.choice import Choice
 from gesture_studio.selection.llm.address import OPENAI, server_url
 from gesture_studio.store.keys import saved_key
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 class ModelSettings(Settings):
     choice: Choice = Field(default_factory=Choice)
     trusted: tuple[str, ...] = ()
-    """Each pairs a project with a server that the user has agreed to send it to."""
+    """Each pairs a project or a transcript with a server that the user has agreed to send it to."""
 
 
 def environment_key(url: str) -> str:
@@ -36,3 +37,22 @@ def connect(choice: Choice, key: str = "") -> "Server":
     if url == OPENAI and not key:
         raise UserError("OpenAI needs a key. Set OPENAI_API_KEY, save a key in Model settings, or name another server.")
     return Server(url, key, choice)
+
+
+def try_model(choice: Choice, key: str = "") -> str:
+    """Make one small request that holds nothing of any project, and say how it went. A failure raises `UserError`."""
+    from gesture_studio.selection.llm.reading import Unreadable, listed
+    from gesture_studio.selection.llm.schemas import SCHEMAS
+
+    if not choice.model:
+        raise UserError("Name a model first. “Read list” asks the server which it has.")
+    probe = Message(role="user", content='Answer with this JSON alone: {"gestures": []}')
+    server = connect(choice.edited(retries=0), key)
+    exchange = server.complete([probe], SCHEMAS["fast"], choice.token_limit("gestures"))
+    if exchange.error:
+        raise UserError(exchange.error)
+    try:
+        listed(exchange.received, "gestures")
+    except Unreadable as error:
+        raise UserError(f"Connected, but {choice.model} did not do as asked. {error}") from None
+    return f"Connected. {choice.model} answered in {exchange.latency:.1f} s."

@@ -46,10 +46,10 @@ class Quotes:
         options = [self.places(quote) for quote in quotes]
         times = Counter(tuple(places) for places in options)
         seen: Counter[tuple[Place, ...]] = Counter()
-        for index, places in enumerate(map(tuple, options)):
-            if len(places) > 1 and times[places] == len(places):
-                options[index] = [places[seen[places]]]
-                seen[places] += 1
+        for index, repeats in enumerate(map(tuple, options)):
+            if len(repeats) > 1 and times[repeats] == len(repeats):
+                options[index] = [repeats[seen[repeats]]]
+                seen[repeats] += 1
         sure = {index: places[0] for index, places in enumerate(options) if len(places) == 1}
         in_order = list(sure.values()) == sorted(sure.values())
         found: list[Place | str] = []

@@ -1,5 +1,6 @@
 """The language-model selector."""
 
+import sys
 from typing import Any
 
 from gesture_studio.domain.brief import Brief
@@ -7,6 +8,7 @@ from gesture_studio.domain.run import Reply, Run
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.domain.units import UnitsReply
 from gesture_studio.selection.choice import Choice
+from gesture_studio.selection.llm.examples import shots
 from gesture_studio.selection.llm.prompting import Prompter, query_name
 from gesture_studio.selection.llm.reading import Unreadable, read_gestures, read_themes, read_units
 from gesture_studio.selection.llm.schemas import SCHEMAS
@@ -22,10 +24,12 @@ class ModelSelector:
         self.model = choice.model
         self.notice = ""
         if choice.approach >= 2 and not self._prompter.shots:
-            lack = "fit the budget" if any(each.gestures for each in brief.examples) else "exist yet"
+            name = brief.speaker.name
             self.notice = (
-                f"No examples {lack} for {brief.speaker.name}, so the prompt was that of approach {choice.approach - 2}."
-                " Gestures that you accept, draw or annotate in training utterances become examples."
+                f"None of the examples for {name} fits the budget, so the prompt held none."
+                if shots(brief.examples, sys.maxsize)
+                else f"There are no examples for {name} yet, so the prompt held none. Gestures that you accept, "
+                "draw or annotate in training utterances become examples."
             )
 
     def select(self, run: Run, utterance: Utterance, previous: str = "") -> Reply:

@@ -1,0 +1,1 @@
+"""Suggesting in the window: choosing a selector, running it, and looking into its runs."""

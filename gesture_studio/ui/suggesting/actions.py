@@ -1,0 +1,103 @@
+"""The Suggest menu. What it opens is imported when it is first used."""
+
+from pkgutil import resolve_name
+from typing import Literal
+
+from PySide6.QtWidgets import QDialog
+
+from gesture_studio.domain.edits.splitting import mark_split
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.transcript import Split
+from gesture_studio.selection.choice import Task
+from gesture_studio.ui.actions import Action, Group, has_transcript, has_utterance
+from gesture_studio.ui.session import Session
+from gesture_studio.ui.suggesting.choosing import choose, current_choice, llm_choice, open_settings
+from gesture_studio.ui.suggesting.dialogs import ask, show
+
+
+def _run(session: Session, task: Task, scope: Literal["all", "selection", "test"]) -> None:
+    from gesture_studio.ui.suggesting.running import start
+
+    selected = session.selection.utterance_ids
+    if scope == "selection":
+        start(session, task, lambda project: selected)
+    elif scope == "test":
+        start(session, task, lambda project: project.utterance_ids(split="test") or _no_test_set())
+    else:
+        start(session, task, lambda project: project.utterance_ids())
+
+
+def _no_test_set() -> list[str]:
+    raise UserError("No utterance is marked as test. Mark some, or split them, in the Suggest menu.")
+
+
+def _running(
+    text: str, task: Task, scope: Literal["all", "selection", "test"], keys: str = "", icon: str = ""
+) -> Action:
+    needs = has_utterance if scope == "selection" else has_transcript
+    return Action(text, lambda session: _run(session, task, scope), keys, icon, needs)
+
+
+def _dialog(name: str, session: Session) -> QDialog:
+    made: QDialog = resolve_name(f"gesture_studio.ui.suggesting.{name}")(session)
+    return made
+
+
+def _use_model(session: Session) -> None:
+    if choice := llm_choice(session):
+        choose(session, choice)
+
+
+def _marking(split: Split) -> Action:
+    def mark(session: Session) -> None:
+        utterance_ids = session.selection.utterance_ids
+        session.apply(lambda project: mark_split(project, utterance_ids, split))
+
+    return Action(
+        f"Mark as {split}",
+        mark,
+        needs=has_utterance,
+        checked=lambda session: session.utterance and session.utterance.split == split,
+    )
+
+
+SUGGEST_ALL = _running("Suggest for everything", "gestures", "all", "Ctrl+Shift+G", "magic-wand")
+SUGGEST_SELECTED = _running("Suggest for the selection", "gestures", "selection", "Ctrl+G")
+SUGGEST_TEST = _running("Suggest for the test set", "gestures", "test")
+THEMES = _running("Find theme and rheme in everything", "themes", "all")
+THEMES_SELECTED = _running("Find theme and rheme in the selection", "themes", "selection")
+UNITS = _running("Find ideational units in everything", "units", "all")
+UNITS_SELECTED = _running("Find ideational units in the selection", "units", "selection")
+EDIT_UNITS = Action(
+    "Edit ideational units…", lambda s: ask(_dialog("units:UnitsEditor", s)), "Ctrl+U", "brackets-curly", has_utterance
+)
+USE_BUILTIN = Action(
+    "Use the built-in selector",
+    lambda session: choose(session, current_choice().edited(selector="builtin")),
+    checked=lambda session: current_choice().selector == "builtin",
+)
+USE_MODEL = Action("Use a language model", _use_model, checked=lambda session: current_choice().selector == "llm")
+SETTINGS = Action("Model settings…", open_settings, "Ctrl+,", "sliders-horizontal")
+TEMPLATES = Action("Prompt templates…", lambda s: ask(_dialog("templates:TemplateEditor", s)), icon="note-pencil")
+COMPARE = Action("Compare runs…", lambda s: show(_dialog("compare:Comparison", s)), "Ctrl+K", "columns", has_utterance)
+EXCHANGES = Action(
+    "What was sent and came back…",
+    lambda session: show(_dialog("exchanges:for_selected", session)),
+    icon="chats",
+    needs=has_utterance,
+)
+RUNS = Action("Runs…", lambda session: ask(_dialog("runs:RunList", session)), icon="list-bullets")
+MARK_TRAIN, MARK_TEST = _marking("train"), _marking("test")
+SPLIT = Action(
+    "Split into train and test…", lambda s: ask(_dialog("split:SplitDialog", s)), icon="shuffle", needs=has_transcript
+)
+
+CHOOSING: Group = (USE_BUILTIN, USE_MODEL, SETTINGS)
+ACTIONS: Group = (
+    *(SUGGEST_ALL, SUGGEST_SELECTED, SUGGEST_TEST, None),
+    *(THEMES, THEMES_SELECTED, UNITS, UNITS_SELECTED, EDIT_UNITS, None),
+    *(COMPARE, EXCHANGES, RUNS, None),
+    *(MARK_TRAIN, MARK_TEST, SPLIT, None),
+    *CHOOSING,
+    TEMPLATES,
+)

@@ -1,0 +1,79 @@
+"""What the dialogs of this folder share."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QScrollArea, QWidget
+
+from gesture_studio.ui.session import Session
+from gesture_studio.ui.widgets import Part, button, column, label, row
+
+W = TypeVar("W", bound=QWidget)
+
+
+class Form(QDialog):
+    """A dialog with a title, some parts, and a row of buttons."""
+
+    def __init__(self, session: Session, title: str) -> None:
+        super().__init__(session.window)
+        self.session = session
+        self.setWindowTitle(title)
+
+    def lay_out(
+        self, *parts: Part, confirm: str = "", aside: Iterable[Part] = (), grows: QWidget | None = None
+    ) -> None:
+        """With nothing to `confirm`, the dialog only closes. `aside` stands at the left of the buttons."""
+        self.cancel = button("Cancel" if confirm else "Close", self.reject)
+        buttons = row(*aside, None, self.cancel)
+        if confirm:
+            self.confirm = button(confirm, self.accept, primary=True)
+            self.confirm.setDefault(True)
+            buttons.addWidget(self.confirm)
+        layout = column(label(self.windowTitle(), "title", wrap=True), *parts, buttons, spacing=12, margin=18)
+        if grows:
+            layout.setStretchFactor(grows, 1)
+        self.setLayout(layout)
+
+
+def ask(dialog: QDialog) -> bool:
+    agreed = dialog.exec() == QDialog.DialogCode.Accepted
+    dialog.deleteLater()
+    return agreed
+
+
+def show(dialog: QDialog) -> None:
+    """Leave a dialog open beside the window."""
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.show()
+
+
+def named(name: str, widget: W) -> W:
+    """For a screen reader."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def combo(name: str, options: Iterable[tuple[str, Any]], current: Any = None) -> QComboBox:
+    made = named(name, QComboBox())
+    pairs = list(options)
+    for text, value in pairs:
+        made.addItem(text, value)
+    made.setCurrentIndex(next((index for index, (_, value) in enumerate(pairs) if value == current), 0))
+    return made
+
+
+def scrolling(name: str) -> QScrollArea:
+    made = named(name, QScrollArea(widgetResizable=True))
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made
+
+
+def replace_content(area: QScrollArea, content: QWidget) -> None:
+    """The old content is deleted later, because one of its own buttons may be the caller."""
+    if old := area.takeWidget():
+        old.setParent(area)
+        old.hide()
+        old.deleteLater()
+    area.setWidget(content)
+    content.show()
