@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from gesture_studio.domain.change import Change, Edit
+from gesture_studio.domain.change import Change, Edit, Irreversible, reversal
 from gesture_studio.domain.edits.importing import Cast, add_gestures, add_transcript, imported_as, with_source
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.gesture import Gesture
@@ -113,11 +113,33 @@ def take_in(job: Job, script: Script, reading: Reading, options: ImportOptions) 
         edits = _revision(job.project, transcript, source, reading, options, report)
         if draft.gestures:
             notes.append(f"Left out {counted(len(draft.gestures), 'gesture')}: a revision takes only the words.")
+    if options.media:
+        from gesture_studio.workflows.recordings import check_media
+
+        check_media(options.media)
+    elif reading.recordings and not target:
+        notes.append(f"The file links to {reading.recordings}. A recording is attached only when you choose it.")
     job.progress(0, 0)
     change = job.apply(*edits)
     if not options.update:
         report += _described(job.file.project, transcript.id, change)
+    if options.media:
+        report += _attach(job, transcript.id, options.media, change)
     return Imported(transcript.id, report, notes)
+
+
+def _attach(job: Job, transcript_id: str, media: Path, imported: Change) -> list[str]:
+    """If the recordings turn out not to suit the transcript, the import is taken back."""
+    from gesture_studio.workflows.recordings import attach
+
+    try:
+        return attach(job, transcript_id, media)
+    except UserError as error:
+        try:
+            job.apply(lambda project: Change("Take back import", reversal(project, imported).steps))
+        except Irreversible:
+            return [f"The recording is attached, but was not aligned. {error}"]
+        raise
 
 
 def source_of(project_path: Path, script: Script, reading: Reading) -> Source:

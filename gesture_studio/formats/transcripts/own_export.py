@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from gesture_studio.domain.draft import Draft
 from gesture_studio.domain.gesture import Gesture, Judgement, Observation, Status, Tag
@@ -23,12 +23,19 @@ from gesture_studio.formats.transcripts.content import Unreadable, check_size
 from gesture_studio.formats.transcripts.tier import Entry, Tier
 
 _NAME = re.compile(r"(utterances|observed|suggested|approved|words|theme)( \d+)?(?:: (.+?))?@(.+)")
-TAGS = "tags by "
-"""The start of the detail that holds an expert's tags."""
+_TAGS = "tags by "
+NO_LABEL = "(no label)"
+"""An empty interval in a TextGrid is a gap."""
 
 
 def tier_name(kind: str, lane: int, speaker: str, detail: str = "") -> str:
+    kind, detail = (detail, "") if detail in ("words", "theme") else (kind, detail)
     return f"{kind}{f' {lane + 1}' if lane else ''}{f': {detail}' if detail else ''}@{speaker}"
+
+
+def tags_detail(expert: str) -> str:
+    """The detail that holds an expert's tags. The first @ in a tier's name must be the one before the speaker."""
+    return _TAGS + " ".join(expert.replace("@", "＠").split())
 
 
 def own_tiers(tiers: Sequence[Tier]) -> list[Tier]:
@@ -78,17 +85,13 @@ def restored(tiers: Sequence[Tier]) -> Draft:
         _add(draft, each, _observed(each, line), line)
     # An accepted suggestion stands on both tiers.
     twins = {(each.speaker, each.entry.span, each.entry.text) for each in found["suggested"]}
-    for kind in ("suggested", "approved"):
+    for kind, usual in (("suggested", "suggested"), ("approved", "drawn")):
         for each in found[kind]:
-            origin = "suggested" if kind == "suggested" else each.text("origin") or "drawn"
-            if (
-                kind == "suggested"
-                or origin == "drawn"
-                or (each.speaker, each.entry.span, each.entry.text) not in twins
-            ):
+            suggested = each.choice("origin", Literal["suggested", "drawn"], usual) == "suggested"
+            if kind == "suggested" or not (suggested and (each.speaker, each.entry.span, each.entry.text) in twins):
                 line = _line_of(each.entry, lines.get(each.speaker, anyone))
                 status = "accepted" if kind == "approved" else each.choice("status", Status, "pending")
-                _add(draft, each, _played(each, line, origin != "drawn", status), line)
+                _add(draft, each, _played(each, line, suggested, status), line)
     return draft
 
 
@@ -103,8 +106,10 @@ def _annotations(tiers: Sequence[Tier]) -> defaultdict[str, list[_Annotation]]:
             lanes[kind, lane, speaker] = Spans((each.entry.span, each) for each in own)
     for kind, lane, detail, speaker, tier in parsed:
         kind, detail = ("utterances", kind) if kind in ("words", "theme") else (kind, detail)
+        detail = re.sub(r"^(words|stroke) \d+$", r"\1", detail)
+        owners = lanes.get((kind, lane, speaker), Spans([]))
         for entry in tier.checked() if detail else ():
-            if owner := lanes.get((kind, lane, speaker), Spans([])).most(entry.span):
+            if owner := owners.most(entry.span):
                 owner.inside.setdefault(detail, []).append(entry)
             elif detail == "words":
                 raise Unreadable(entry.place, f"the word “{entry.text}” is outside every utterance.")
@@ -112,23 +117,22 @@ def _annotations(tiers: Sequence[Tier]) -> defaultdict[str, list[_Annotation]]:
 
 
 def _line(each: _Annotation, order: int) -> _Line | None:
-    known = each.text("times") or "known"
-    words, times = [], []
-    for entry in each.inside.get("words") or [each.entry]:
-        texts = split_words(entry.text)
+    known = each.text("times")
+    estimated = set(re.findall(r"\d+", known))
+    words, times, captions = list[Word](), list[Span](), list[Caption]()
+    for entry in sorted(each.inside.get("words") or [each.entry], key=lambda entry: entry.start):
+        placeholder = "{" in entry.text and entry is not each.entry and bool(each.text("placeholders"))
+        texts = [entry.text] if placeholder else split_words(entry.text)
         for text, span in zip(texts, spread(texts, entry.span) if texts else (), strict=True):
-            exact: dict[str, Any] = (
-                {"start": span.start, "end": span.end, "timed_by": "file"} if known == "known" else {}
-            )
-            placeholder = "{" in text and bool(each.text("placeholders"))
-            words.append(Word(text=text, placeholder=placeholder, **exact))
+            word = Word(text=text, placeholder=placeholder)
+            if known != "none" and (known == "estimated" or str(len(words) + 1) in estimated or len(texts) > 1):
+                captions.append(Caption(start=span.start, end=span.end, word_ids=(word.id,)))
+            elif known != "none":
+                word = word.edited(start=span.start, end=span.end, timed_by="file")
+            words.append(word)
             times.append(span)
-        if "{" in entry.text and len(texts) > 1 and entry is not each.entry and each.text("placeholders"):
-            words[-len(texts) :] = [words[-len(texts)].edited(text=entry.text, placeholder=True)]
-            times[-len(texts) :] = [entry.span]
     if not words:
         return None
-    ids = tuple(word.id for word in words)
     parts = each.inside.get("theme", ())
     themes = [entry.span for entry in parts if entry.text.lower() == "theme"]
     utterance = Utterance(
@@ -136,19 +140,23 @@ def _line(each: _Annotation, order: int) -> _Line | None:
         speaker_id=each.speaker,
         order=order,
         words=tuple(words),
-        theme=tuple(ids[index] for span in themes for index in _within(times, span)) if parts else None,
+        theme=tuple(words[index].id for span in themes for index in _within(times, span)) if parts else None,
         theme_by="hand" if parts else None,
         split=each.choice("split", Split, "train"),
         review=each.choice("review", Review, "unreviewed"),
         annotated=bool(each.text("annotated")),
         directions=each.text("directions"),
         line_id=each.text("line ID") or None,
-        captions=(Caption(start=each.entry.start, end=each.entry.end, word_ids=ids),) if known == "estimated" else (),
+        captions=tuple(captions),
     )
     return _Line(utterance, times)
 
 
 def _within(times: Sequence[Span], span: Span) -> list[int]:
+    """The words of a span: those whose edges it has, as we wrote it, or else those that it mostly covers."""
+    starts, ends = zip(*times, strict=True)
+    if span.start in starts and span.end in ends[(first := starts.index(span.start)) :]:
+        return list(range(first, ends.index(span.end, first) + 1))
     return words_during(times, Observation(start=span.start, end=span.end))[0]
 
 
@@ -168,7 +176,7 @@ def _gesture(each: _Annotation, **fields: Any) -> Gesture:
     return Gesture(
         transcript_id="",
         speaker_id=each.speaker,
-        label="" if each.text("unlabelled") else each.entry.text,
+        label="" if each.entry.text == NO_LABEL else each.entry.text,
         type=each.choice("type", GestureType),
         hand=each.choice("hand", Hand),
         begin=each.choice("begin", Location),
@@ -222,7 +230,7 @@ def _add(draft: Draft, each: _Annotation, gesture: Gesture, line: _Line | None) 
 def _judgements(each: _Annotation, gesture: Gesture, wording: str) -> Iterator[Judgement]:
     tags: Collection[Any] = get_args(Tag)
     for detail in each.inside:
-        if detail.startswith(TAGS) and (expert := detail.removeprefix(TAGS)) and each.text(detail):
+        if detail.startswith(_TAGS) and (expert := detail.removeprefix(_TAGS).replace("＠", "@")) and each.text(detail):
             tag, _, note = each.text(detail).partition(":")
             if (verdict := next((known for known in tags if known == tag.strip().lower()), None)) is None:
                 raise Unreadable(each.entry.place, f"{expert}'s tag “{tag}” is none of {', '.join(tags)}.")

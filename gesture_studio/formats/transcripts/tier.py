@@ -38,8 +38,6 @@ class Tier:
     """It holds points, or repeats a part of another tier, so it is taken only when asked for."""
     labels_intents: bool = False
     """For writing: its labels come from the repertoire."""
-    within: bool = False
-    """For writing: each entry has times of its own inside its parent, and does not just share the parent's."""
 
     def checked(self) -> Iterator[Entry]:
         """Its entries. Only those of a tier that is imported need to have sound times."""

@@ -134,8 +134,9 @@ def _settle_times(segments: Sequence[_Item], hints: Hints) -> None:
     lengths = ((end - start) / max(1, len(each.text.split())) for each, start, end in spans)
     scale = SECONDS_IN[hints.time_unit or (likely_unit(lengths, of_words=True)[0] if whole_numbers else "s")]
     for item in items:
-        if item.start is None:
-            item.end = None
+        # whisperX gives a segment with no timed word, such as a lone numeral, an end before its start.
+        if item.start is None or (item.parts and item.end is not None and item.end < item.start):
+            item.start = item.end = None
             continue
         item.start = round(item.start * scale, 6)
         # A recognizer leaves out the end of a segment that the recording cuts short.
