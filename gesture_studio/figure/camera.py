@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from gesture_studio.figure.space import Vector
 
-_TURN = radians(32)
+_TURN = radians(28)
 _SIN, _COS = sin(_TURN), cos(_TURN)
-_DISTANCE, _EYE_LEVEL = 220.0, 60.0
+_DISTANCE, _EYE_LEVEL = 250.0, 64.0
 _CAMERA = Vector(_DISTANCE * _SIN, _EYE_LEVEL, _DISTANCE * _COS)
 
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from gesture_studio.figure.space import Vector, swung
 
-PALM_CENTRE = 6.0
+SIZE = 0.93
+"""Centimetres to a unit of the hand's own frame."""
+PALM_CENTRE = 6.0 * SIZE
 """How far it is from the wrist."""
 
 # In the hand's own frame: x toward the thumb, y out of the palm, z along the fingers.
@@ -21,9 +23,12 @@ _Bend = tuple[float, float]
 _Direction = tuple[float, float, float]
 
 
-def _shape(fingers: Sequence[_Bend], spread: float, thumb: Sequence[_Direction]) -> tuple[float, ...]:
-    """Degrees at each finger's first two joints, degrees between fingers, and the way each bone of the thumb points."""
-    return (*(angle for bend in fingers for angle in bend), spread, *(part for bone in thumb for part in bone))
+def _shape(fingers: Sequence[_Bend], spread: float, thumb: Sequence[_Direction], roll: float = 0) -> tuple[float, ...]:
+    """Degrees at each finger's first two joints, degrees between fingers, and the way each bone of the thumb points.
+
+    `roll` turns the first finger's bend toward the thumb, so that a ring made of the two shows from most sides.
+    """
+    return (*(angle for bend in fingers for angle in bend), spread, *(part for bone in thumb for part in bone), roll)
 
 
 _STRAIGHT, _CURLED = (0, 3), (82, 100)
@@ -37,15 +42,19 @@ SHAPES = {
     "flat": _shape([_STRAIGHT] * 4, 0, ((0.65, 0.1, 0.75), (0.35, 0, 0.95), (0.2, 0, 1))),
     "fist": _shape([_CURLED] * 4, 0, _THUMB_ACROSS),
     "point": _shape([_STRAIGHT, _CURLED, _CURLED, _CURLED], 3, _THUMB_ACROSS),
-    "pinch": _shape([(38, 58), (16, 26), (4, 18), (-6, 12)], 9, ((0.4, 0.7, 0.6), (0.15, 0.72, 0.68), (0, 0.35, 0.95))),
+    "pinch": _shape(
+        [(32, 62), (6, 20), (-2, 14), (-10, 10)], 11, ((0.68, 0.45, 0.58), (0.62, 0.45, 0.65), (0.3, 0.2, 0.93)), 45
+    ),
     "relaxed": _shape(
         [(10, 16), (16, 22), (21, 26), (25, 28)], 5, ((0.6, 0.35, 0.7), (0.35, 0.3, 0.9), (0.2, 0.3, 0.9))
     ),
-    "gap": _shape([(42, 22), _CURLED, _CURLED, _CURLED], 0, ((0.4, 0.72, 0.55), (0.1, 0.85, 0.5), (0, 0.8, 0.6))),
+    "gap": _shape(
+        [(40, 38), _CURLED, _CURLED, _CURLED], 0, ((0.62, 0.42, 0.66), (0.64, 0.46, 0.6), (0.7, 0.58, 0.42)), 45
+    ),
     "thumb": _shape([_CURLED] * 4, 0, ((0.75, 0.2, 0.65), (0.95, 0.05, 0.3), (1, 0, 0))),
     "two": _shape([_STRAIGHT, _STRAIGHT, _CURLED, _CURLED], 18, _THUMB_ACROSS),
     "three": _shape([_STRAIGHT, _STRAIGHT, _STRAIGHT, _CURLED], 16, _THUMB_ACROSS),
-    "laced": _shape([(48, 42)] * 4, 7, ((0.65, 0.2, 0.7), (0.4, 0.4, 0.8), (0.1, 0.7, 0.7))),
+    "laced": _shape([(14, 30)] * 4, 13, ((0.65, 0.2, 0.7), (0.4, 0.4, 0.8), (0.1, 0.7, 0.7))),
 }
 
 
@@ -57,11 +66,11 @@ class Frame(NamedTuple):
     fingers: Vector
 
     def place(self, origin: Vector, point: Vector) -> Vector:
-        a, b, c = self
+        (a, b, c), x, y, z = self, point.x * SIZE, point.y * SIZE, point.z * SIZE
         return Vector(
-            origin.x + a.x * point.x + b.x * point.y + c.x * point.z,
-            origin.y + a.y * point.x + b.y * point.y + c.y * point.z,
-            origin.z + a.z * point.x + b.z * point.y + c.z * point.z,
+            origin.x + a.x * x + b.x * y + c.x * z,
+            origin.y + a.y * x + b.y * y + c.y * z,
+            origin.z + a.z * x + b.z * y + c.z * z,
         )
 
 
@@ -99,8 +108,10 @@ def digits(shape: tuple[float, ...]) -> tuple[tuple[Vector, ...], ...]:
     chains = [tuple(thumb)]
     for index, (knuckle, bones, fan) in enumerate(zip(_KNUCKLES, _FINGER_BONES, _FAN, strict=True)):
         first, second, aside = radians(shape[2 * index]), radians(shape[2 * index + 1]), radians(shape[8] * fan)
+        roll = 0.0 if index else radians(shape[-1])
         joints = [knuckle]
         for length, bend in zip(bones, (first, first + second, first + 1.65 * second), strict=True):
-            joints.append(joints[-1] + Vector(sin(aside) * cos(bend), sin(bend), cos(aside) * cos(bend)) * length)
+            way = Vector(sin(aside) * cos(bend) + sin(roll) * sin(bend), cos(roll) * sin(bend), cos(aside) * cos(bend))
+            joints.append(joints[-1] + way.unit() * length)
         chains.append(tuple(joints))
     return tuple(chains)

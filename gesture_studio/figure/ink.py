@@ -13,5 +13,6 @@ LINE = 0.3
 """The width of an outline, in centimetres."""
 
 
-def pen(colour: QColor, width: float, cap: Qt.PenCapStyle = Qt.PenCapStyle.RoundCap) -> QPen:
+def pen(colour: QColor, width: float, *, round_ends: bool = True) -> QPen:
+    cap = Qt.PenCapStyle.RoundCap if round_ends else Qt.PenCapStyle.FlatCap
     return QPen(colour, width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)

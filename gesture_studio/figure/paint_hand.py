@@ -1,115 +1,140 @@
-"""Hands: one silhouette, and inside it the palm and the parts of each finger, from the farthest to the nearest."""
+"""Hands: one silhouette, and inside it the palm and the halves of each finger, from the farthest to the nearest."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter, QPen
 
 from gesture_studio.figure import ink
-from gesture_studio.figure.camera import Spot, seen, toward_viewer
-from gesture_studio.figure.paint_arm import CUFF_AT
+from gesture_studio.figure.camera import seen, toward_viewer
+from gesture_studio.figure.hands import PALM_CENTRE, SIZE
+from gesture_studio.figure.paint_arm import Sleeve
 from gesture_studio.figure.skeleton import Arm
 from gesture_studio.figure.space import Vector, clamp
 
-_WIDTHS = (2.55, 2.15, 2.2, 2.1, 1.9)
-"""Of the thumb and the fingers."""
-_TAPER = 0.92
-_THICKNESS, _WRIST, _BALL = 2.7, 4.5, 3.5
-_CREASE = 0.2
-# In the hand's own frame: x toward the thumb, y out of the palm, z along the fingers.
-_PALM = [
-    Vector(x, 0, z)
-    for x, z in ((1.2, 0.3), (2.9, 4.5), (3.05, 8.9), (1, 9.4), (-1.1, 9), (-2.85, 8.2), (-2.7, 3.6), (-1.2, 0.3))
-]
-_HOLLOW = [Vector(x, 1.0, z) for x, z in ((0.6, 2.6), (2.0, 5), (2.1, 7.6), (-1.9, 7.2), (-1.7, 3.2))]
-_LIFE_LINE = [Vector(x, 1.3, z) for x, z in ((2.7, 6.6), (1.2, 5.6), (0.4, 4.0), (0.3, 2.4))]
-_HEART_LINE = [Vector(x, 1.3, z) for x, z in ((1.4, 8.0), (-0.6, 7.0), (-2.8, 6.7))]
+_THICKNESS, _BALL = 2.6, 3.3
+_EDGE = 2 * ink.LINE
+_UNFOLDED = 6.0
+"""A finger whose halves point so much the same way cannot hide itself, and is drawn in one go."""
+_CLASP = 9.0
+"""A fingertip this near the other palm may be wrapped round it."""
 
 
-class Part(NamedTuple):
-    depth: float
-    paint: Callable[[QPainter], None]
+def _flat(height: float, *points: tuple[float, float]) -> list[Vector]:
+    """Points that are so far out of the palm, each by its distance toward the thumb and along the fingers."""
+    return [Vector(x, height, z) for x, z in points]
+
+
+_PALM = _flat(0, (1, 0.3), (2.9, 4.5), (3.05, 8.9), (1, 9.4), (-1.1, 9), (-2.8, 8.2), (-2.5, 3.8), (-1, 0.3))
+_HOLLOW = _flat(0.9, (0.5, 2.8), (1.9, 5), (2.1, 7.6), (-1.9, 7.2), (-1.5, 3.4))
+_LINES = _flat(1.2, (2.7, 6.6), (1.2, 5.6), (0.4, 4), (0.3, 2.4)), _flat(1.2, (1.4, 8), (-0.6, 7), (-2.6, 6.7))
+
+
+class _Pens:
+    """For a hand at one distance. Making a pen takes longer than drawing a finger with it."""
+
+    def __init__(self, scale: float) -> None:
+        roots = (_BALL, 2.05, 2.1, 2.0, 1.8)
+        tips = (2.3, 2.0, 2.05, 1.95, 1.75)
+        self.edge = ink.pen(ink.SKIN_LINE, _EDGE * scale)
+        self.palm_edge = ink.pen(ink.SKIN_LINE, (_THICKNESS + _EDGE) * scale)
+        self.ball_edge = ink.pen(ink.SKIN_LINE, (_BALL + _EDGE) * scale)
+        self.palm = ink.pen(ink.SKIN, _THICKNESS * scale)
+        self.hollow = ink.pen(ink.PALM, 2.2 * scale)
+        self.crease = ink.pen(ink.SKIN_SHADE, 0.3 * scale)
+        self.roots = [ink.pen(ink.SKIN, width * scale) for width in roots]
+        self.root_edges = [ink.pen(ink.SKIN_LINE, (width + 0.45) * scale, round_ends=False) for width in roots]
+        self.tips = [ink.pen(ink.SKIN, width * scale) for width in tips]
+        self.tip_edges = [ink.pen(ink.SKIN_LINE, (width + _EDGE) * scale) for width in tips]
+
+
+_pens = lru_cache(maxsize=128)(_Pens)
 
 
 class HandPicture:
-    def __init__(self, arm: Arm) -> None:
+    def __init__(self, arm: Arm, sleeve: Sleeve) -> None:
+        self.sleeve = sleeve
         self._arm = arm
-        centre = arm.facing.place(arm.wrist, Vector(0, 0, 6))
-        spot = seen(centre)
-        self.depth, self._scale = spot.depth, spot.scale
-        self._view = toward_viewer(centre)
-        self._palm_shows = arm.facing.palm.dot(self._view)
-        self._digits = [[_point(seen(joint)) for joint in digit] for digit in arm.digits]
+        self._centre = arm.wrist + arm.facing.fingers * PALM_CENTRE
+        _, _, self.depth, scale = seen(self._centre)
+        self._pens = _pens(round(scale * SIZE, 2))
+        view = toward_viewer(self._centre)
+        self._palm_shows = arm.facing.palm.dot(view)
+        # Depth along the line of sight would put the fingers of a tilted hand under its own palm.
+        edge_on = arm.facing.thumb.dot(view) * (1 - abs(self._palm_shows))
+        self._outward = arm.facing.palm * self._palm_shows + arm.facing.thumb * edge_on
+        self._digits = [_points(digit) for digit in arm.digits]
         self._palm = self._on_hand(_PALM)
-        self._wrist = [
-            _point(seen(arm.elbow + (arm.wrist - arm.elbow) * (CUFF_AT + 0.03))),
-            *self._on_hand([Vector(0, 0, 0.8)]),
-        ]
-        self.parts = [Part(self.depth, self._paint_palm)]
-        for index, joints in enumerate(arm.digits):
-            # What lies on the viewer's side of the palm covers it, however the hand is tilted.
-            for inner, middle in ((True, (joints[0] + joints[1]) * 0.5), (False, (joints[2] + joints[3]) * 0.5)):
-                offset = middle - centre
-                lift = offset.dot(arm.facing.palm) * self._palm_shows + offset.dot(
-                    arm.facing.thumb
-                ) * arm.facing.thumb.dot(self._view) * (1 - abs(self._palm_shows))
-                self.parts.append(
-                    Part(self.depth + lift, partial(self._paint_root if inner else self._paint_tip, index))
-                )
-        self.parts.sort(key=lambda part: part.depth)
 
-    def paint_silhouette(self, painter: QPainter) -> None:
-        edge = 2 * ink.LINE
-        self._line(painter, self._wrist, ink.SKIN_LINE, _WRIST + edge)
-        self._line(painter, [*self._palm, self._palm[0]], ink.SKIN_LINE, _THICKNESS + edge)
-        self._line(painter, self._digits[0][:2], ink.SKIN_LINE, _BALL + edge)
-        for points, width in zip(self._digits, _WIDTHS, strict=True):
-            self._line(painter, points, ink.SKIN_LINE, width * _TAPER + edge)
-        self._line(painter, self._wrist, ink.SKIN, _WRIST)
+    def paint(self, painter: QPainter) -> None:
+        pens, wrist = self._pens, self.sleeve.wrist
+        painter.strokePath(wrist, pens.edge)
+        _line(painter, [*self._palm, self._palm[0]], pens.palm_edge)
+        _line(painter, self._digits[0][:2], pens.ball_edge)
+        parts: list[tuple[float, Callable[[QPainter], None]]] = [(0.0, self._paint_palm)]
+        for index, (joints, points) in enumerate(zip(self._arm.digits, self._digits, strict=True)):
+            root, tip = self._lift(joints[0], joints[1]), self._lift(joints[2], joints[3])
+            if index and QPointF.dotProduct(points[1] - points[0], points[3] - points[1]) > _UNFOLDED:
+                parts.append(((root + tip) / 2, partial(self._paint_whole, index)))
+            else:
+                _line(painter, points[:3], pens.tip_edges[index])
+                parts += (root, partial(self._paint_root, index)), (tip, partial(self._paint_tip, index))
+        painter.fillPath(wrist, ink.SKIN)
+        for _, paint in sorted(parts, key=lambda part: part[0]):
+            paint(painter)
+
+    def paint_fingers_round(self, painter: QPainter, nearer: "HandPicture") -> None:
+        """The fingertips that come through or round a nearer hand, and lie on the side of it that is seen."""
+        for index, joints in enumerate(self._arm.digits):
+            if abs(joints[3] - nearer._centre) < _CLASP and nearer._lift(joints[3], joints[3]) > _THICKNESS / 2:
+                self._paint_tip(index, painter)
+
+    def _lift(self, start: Vector, end: Vector) -> float:
+        """How far a bone is on the viewer's side of the palm."""
+        return (start.dot(self._outward) + end.dot(self._outward)) / 2 - self._centre.dot(self._outward)
 
     def _paint_palm(self, painter: QPainter) -> None:
-        self._patch(painter, self._palm, ink.SKIN, _THICKNESS)
+        _patch(painter, self._palm, self._pens.palm)
         if self._palm_shows > 0.1:
-            painter.setOpacity(clamp(2.5 * (self._palm_shows - 0.1), 0, 1))
-            self._patch(painter, self._on_hand(_HOLLOW), ink.PALM, 2.4)
-            for crease in (_LIFE_LINE, _HEART_LINE):
-                self._line(painter, self._on_hand(crease), ink.SKIN_SHADE, 0.28)
-            painter.setOpacity(1)
+            opacity = painter.opacity()
+            painter.setOpacity(opacity * clamp(3 * (self._palm_shows - 0.1), 0, 1))
+            _patch(painter, self._on_hand(_HOLLOW), self._pens.hollow)
+            for line in _LINES:
+                _line(painter, self._on_hand(line), self._pens.crease)
+            painter.setOpacity(opacity)
+
+    def _paint_whole(self, index: int, painter: QPainter) -> None:
+        root, *joints = points = self._digits[index]
+        _line(painter, [root + (joints[0] - root) * 0.3, *joints], self._pens.tip_edges[index])
+        _line(painter, points, self._pens.tips[index])
 
     def _paint_root(self, index: int, painter: QPainter) -> None:
         root, joint = self._digits[index][:2]
         if index:
-            sides = [root + (joint - root) * 0.25, joint]
-            self._line(painter, sides, ink.SKIN_LINE, _WIDTHS[index] + 2 * _CREASE, Qt.PenCapStyle.FlatCap)
-        self._line(painter, [root, joint], ink.SKIN, _WIDTHS[index] if index else _BALL)
+            _line(painter, [root + (joint - root) * 0.25, joint], self._pens.root_edges[index])
+        _line(painter, [root, joint], self._pens.roots[index])
 
     def _paint_tip(self, index: int, painter: QPainter) -> None:
         _, joint, last, tip = self._digits[index]
-        width = _WIDTHS[index] * _TAPER
-        self._line(painter, [joint + (last - joint) * 0.3, last, tip], ink.SKIN_LINE, width + 2 * _CREASE)
-        self._line(painter, [joint, last, tip], ink.SKIN, width)
+        _line(painter, [joint + (last - joint) * 0.35, last, tip], self._pens.tip_edges[index])
+        _line(painter, [joint, last, tip], self._pens.tips[index])
 
     def _on_hand(self, points: list[Vector]) -> list[QPointF]:
-        return [_point(seen(self._arm.facing.place(self._arm.wrist, point))) for point in points]
-
-    def _line(
-        self,
-        painter: QPainter,
-        points: list[QPointF],
-        colour: QColor,
-        width: float,
-        cap: Qt.PenCapStyle = Qt.PenCapStyle.RoundCap,
-    ) -> None:
-        painter.setPen(ink.pen(colour, width * self._scale, cap))
-        painter.drawPolyline(points)
-
-    def _patch(self, painter: QPainter, points: list[QPointF], colour: QColor, rounding: float) -> None:
-        painter.setPen(ink.pen(colour, rounding * self._scale))
-        painter.setBrush(colour)
-        painter.drawPolygon(points)
+        return _points([self._arm.facing.place(self._arm.wrist, point) for point in points])
 
 
-def _point(spot: Spot) -> QPointF:
-    return QPointF(spot.x, spot.y)
+def _line(painter: QPainter, points: list[QPointF], pen: QPen) -> None:
+    painter.setPen(pen)
+    painter.drawPolyline(points)
+
+
+def _patch(painter: QPainter, points: list[QPointF], pen: QPen) -> None:
+    """A polygon with its corners rounded by the pen."""
+    painter.setPen(pen)
+    painter.setBrush(pen.brush())
+    painter.drawPolygon(points)
+
+
+def _points(joints: Sequence[Vector]) -> list[QPointF]:
+    return [QPointF(spot.x, spot.y) for spot in map(seen, joints)]

@@ -11,6 +11,7 @@ from gesture_studio.figure.skeleton import Face, Mouth
 _PIVOT, _CENTRE = 11.0, 11.6
 """From the base of the neck up to where the head turns, and from there to the middle of the face."""
 _EYE_LINE = 1.3
+_LIPS = ink.pen(ink.LIP, 0.42)
 _MOUTH = QPointF(2.7, 7.7)
 
 
@@ -59,4 +60,4 @@ def _paint_mouth(painter: QPainter, face: Face, mouth: Mouth) -> None:
         bite = 0.75 * top + 1.5 + 0.75 * max(teeth, face.smile)
         painter.fillRect(QRectF(near.x(), near.y() - 1.5, 2 * half, bite), ink.COTTON)
         painter.restore()
-    painter.strokePath(outline, ink.pen(ink.LIP, 0.42))
+    painter.strokePath(outline, _LIPS)

@@ -1,24 +1,24 @@
 """A pose, painted into any rectangle. It needs no window, and no application object."""
 
+from itertools import pairwise
 from math import hypot
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
 from gesture_studio.domain.repertoire import Intent
 from gesture_studio.figure import ink
 from gesture_studio.figure.artwork import artwork_for
 from gesture_studio.figure.camera import Spot, seen
-from gesture_studio.figure.paint_arm import paint_forearm, paint_upper_arm
+from gesture_studio.figure.paint_arm import Sleeve
 from gesture_studio.figure.paint_hand import HandPicture
 from gesture_studio.figure.paint_head import head_transform, paint_head
 from gesture_studio.figure.performance import Performance
-from gesture_studio.figure.skeleton import HIPS, Arm, Pose, Trail, Trunk, neck_and_shoulders
+from gesture_studio.figure.skeleton import HIPS, Pose, Trail, Trunk, neck_and_shoulders
 
-_VIEW = QRectF(-52, -77, 118, 99)
+_VIEW = QRectF(-60, -77, 124, 99)
 """What is always in the picture."""
-_HALO = QPointF(5, -30), 47.0
-_BEHIND_TRUNK = -4.0
+_HALO = QPointF(2, -29), 46.0
 
 
 def paint_intent(painter: QPainter, rect: QRect | QRectF, intent: Intent | None, halo: QColor | None = None) -> None:
@@ -43,14 +43,27 @@ def paint_pose(painter: QPainter, rect: QRect | QRectF, pose: Pose, halo: QColor
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(halo)
         painter.drawEllipse(centre, radius, radius)
-    near, far = pose.arms
-    hands = sorted(((HandPicture(arm), arm) for arm in pose.arms), key=lambda each: each[0].depth)
-    behind = [each for each in hands if each[1] is far and each[0].depth < _BEHIND_TRUNK]
-    paint_upper_arm(painter, far)
-    _paint_lower_arms(painter, behind, ())
+    near, far = (HandPicture(arm, Sleeve(arm)) for arm in pose.arms)
+    hands = sorted((near, far), key=lambda hand: hand.depth)
+    near.sleeve.paint_outline(painter)
+    far.sleeve.paint_outline(painter)
+    far.sleeve.paint_upper_arm(painter, over_trunk=False)
+    # The far elbow is behind the trunk's edge, unless its forearm comes across the chest.
+    crosses = far.sleeve.leads_left
+    if not crosses:
+        far.sleeve.paint_forearm(painter)
     _paint_body(painter, pose)
-    paint_upper_arm(painter, near)
-    _paint_lower_arms(painter, [each for each in hands if each not in behind], pose.trails)
+    if crosses and far is hands[0]:
+        far.sleeve.paint_forearm(painter)
+    near.sleeve.paint_upper_arm(painter, over_trunk=True)
+    near.sleeve.paint_forearm(painter)
+    if crosses and far is hands[1]:
+        far.sleeve.paint_forearm(painter)
+    for trail in pose.trails:
+        _paint_trail(painter, trail)
+    for hand in hands:
+        hand.paint(painter)
+    hands[0].paint_fingers_round(painter, hands[1])
     painter.restore()
 
 
@@ -75,18 +88,6 @@ def _trunk_frame(near: Spot, far: Spot) -> QTransform:
 _AS_DRAWN = _trunk_frame(*map(seen, neck_and_shoulders(Trunk())[1])).inverted()[0]
 
 
-def _paint_lower_arms(painter: QPainter, hands: list[tuple[HandPicture, Arm]], trails: tuple[Trail, ...]) -> None:
-    """The farther first, but for those of its fingers that reach round the nearer hand."""
-    for _, arm in hands:
-        paint_forearm(painter, arm)
-    for trail in trails:
-        _paint_trail(painter, trail)
-    for hand, _ in hands:
-        hand.paint_silhouette(painter)
-        for part in hand.parts:
-            part.paint(painter)
-
-
 def _paint_trail(painter: QPainter, trail: Trail) -> None:
     """A ribbon that narrows to nothing at its oldest end."""
     spots = [seen(point) for point in trail.points]
@@ -96,10 +97,13 @@ def _paint_trail(painter: QPainter, trail: Trail) -> None:
         if length := hypot(after.x - before.x, after.y - before.y):
             half = 1.5 * spot.scale * (index / len(spots)) ** 0.6 / length
             x, y = (before.y - after.y) * half, (after.x - before.x) * half
-            one_side.append(QPointF(spot.x + x, spot.y + y))
-            other_side.append(QPointF(spot.x - x, spot.y - y))
+            one_side.append((spot.x + x, spot.y + y))
+            other_side.append((spot.x - x, spot.y - y))
     colour = QColor(ink.TRAIL)
     colour.setAlphaF(0.8 * trail.strength)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour)
-    painter.drawPolygon(QPolygonF(one_side + other_side[::-1]), Qt.FillRule.WindingFill)
+    if rim := one_side + other_side[::-1]:
+        ribbon = QPainterPath(QPointF(*rim[0]))
+        ribbon.setFillRule(Qt.FillRule.WindingFill)
+        for (x, y), (next_x, next_y) in pairwise(rim):
+            ribbon.quadTo(x, y, (x + next_x) / 2, (y + next_y) / 2)
+        painter.fillPath(ribbon, colour)

@@ -20,8 +20,8 @@ from gesture_studio.figure.strokes import SIDE_OF, Staging, Stroke, bearing_valu
 from gesture_studio.figure.track import Track
 
 _REST = {
-    RIGHT: hand_values(Key(at=(10, -5, 19), shape="relaxed", fingers="in in down down forward", palm="back")),
-    LEFT: hand_values(Key(at=(13, -6, 16), shape="relaxed", fingers="in in down down forward", palm="back")),
+    RIGHT: hand_values(Key(at=(15, -4, 18), shape="relaxed", fingers="down down forward in", palm="in back back")),
+    LEFT: hand_values(Key(at=(16, -6, 15), shape="relaxed", fingers="down down down forward in", palm="back")),
 }
 _UPRIGHT = bearing_values(Bearing())
 _QUICKEST_MOVE = 0.28
@@ -31,7 +31,7 @@ _TOP_SPEED = 240.0
 _QUICKEST_LEG = 0.06
 _LAG = 0.08
 """Seconds by which the trunk and head follow the hands."""
-_TRAIL_SECONDS, _TRAIL_POINTS = 0.9, 18
+_TRAIL_SECONDS, _TRAIL_POINTS = 0.9, 16
 _ALONE_PREPARE, _ALONE_HOLD, _ALONE_RETRACT = 0.45, 0.55, 0.5
 
 

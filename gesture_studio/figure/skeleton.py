@@ -8,11 +8,11 @@ from gesture_studio.figure.hands import PALM_CENTRE, Frame, digits, frame
 from gesture_studio.figure.space import SIDES, Vector, swung
 from gesture_studio.figure.track import Values
 
-UPPER_ARM, FOREARM = 26.0, 23.5
+UPPER_ARM, FOREARM = 25.5, 23.0
 HIPS = Vector(0, -14, 0)
 _BACK = 50.0
-_SHOULDER = 16.5
-_ELBOW_HANGS = Vector(0.42, -1, 0).unit()
+_SHOULDER, _DROOP = 16.5, 1.8
+_ELBOW_HANGS = Vector(0.5, -1, 0).unit()
 _EASY_REACH, _FULL_REACH = 43.0, UPPER_ARM + FOREARM - 0.4
 _NEAREST = 7.0
 """A wrist stays this far in front of its shoulder."""
@@ -99,7 +99,7 @@ def posed(posture: Posture, trails: tuple[Trail, ...] = ()) -> Pose:
 def neck_and_shoulders(trunk: Trunk) -> tuple[Vector, list[Vector]]:
     neck = HIPS + Vector(trunk.sway, _BACK, trunk.lean).unit() * _BACK
     across = Vector(_SHOULDER, trunk.roll, trunk.twist)
-    return neck, [neck + (across * side + Vector(0, trunk.lift, 0)).unit() * _SHOULDER for side in SIDES]
+    return neck, [neck + (across * side + Vector(0, trunk.lift - _DROOP, 0)).unit() * _SHOULDER for side in SIDES]
 
 
 def _reach(side: int, shoulder: Vector, hand: Values) -> Arm:
