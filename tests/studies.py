@@ -8,7 +8,7 @@ from gesture_studio.domain.run import Message, Proposal, Reply, Run
 from gesture_studio.domain.study import Matching, Study
 from gesture_studio.domain.transcript import Transcript, Word
 from gesture_studio.study.blinding import items_of
-from gesture_studio.study.scope import latest_study, scope_of
+from gesture_studio.study.scope import scope_of, study_named
 from gesture_studio.workflows.briefing import brief_for
 from gesture_studio.workflows.open_project import OpenProject
 from gesture_studio.workflows.repertoires import shipped_repertoire
@@ -113,7 +113,7 @@ def small_study(path, *, frozen=True, **matching):
 def items(opened):
     """The queue's items by their phrases."""
     project = opened.project
-    return {item.proposal.wording: item for item in items_of(project, scope_of(project, latest_study(project)))}
+    return {item.proposal.wording: item for item in items_of(project, scope_of(project, study_named(project)))}
 
 
 def judge(opened, expert, note="", **tags):

@@ -91,7 +91,7 @@ def expert_copy(
     from gesture_studio.workflows.open_project import OpenProject
 
     with OpenProject.open(path) as opened:
-        opened.run(lambda job: copy_for_expert(job, expert, out, _study_id(job.project, which), with_media=media))
+        opened.run(lambda job: copy_for_expert(job, expert, out, which, with_media=media))
     print(out)
 
 
@@ -154,20 +154,11 @@ def report(
     force: Annotated[bool, typer.Option("--force", help="Replace files that are not an earlier report's.")] = False,
 ) -> None:
     """Write a study's report: report.html, its charts as SVG, its tables as CSV, and figures.json."""
-    from gesture_studio.workflows.open_project import OpenProject
-    from gesture_studio.workflows.reporting import PAGE, write_report
+    from gesture_studio.workflows.reporting import PAGE, save_report
 
-    with OpenProject.open(path) as opened:
-        made = opened.run(lambda job: write_report(job.project, path, out, _study_id(job.project, which), force=force))
-    for line in made.missing:
+    for line in save_report(path, out, which, force=force).missing:
         notice(line)
     print(out / PAGE)
-
-
-def _study_id(project: "Project", name: str | None) -> str | None:
-    from gesture_studio.domain.study import Study
-
-    return project.named(Study, name).id if name else None
 
 
 def _list_conflicts(project: "Project") -> bool:

@@ -52,8 +52,7 @@ class Agreement:
 
 
 def agreement(verdicts: Iterable[Verdict]) -> Agreement:
-    # Proposals that were tagged through the gesture that they share were judged once, and count once.
-    items = list({tuple(each.id for each in verdict.judgements): verdict for verdict in verdicts}.values())
+    items = list({verdict.judged_by: verdict for verdict in verdicts}.values())
     judgements = {each.id: each for verdict in items for each in verdict.judgements}
     names = {expert_key(name): name for name in sorted({each.expert for each in judgements.values()}, reverse=True)}
     shared = [tags for verdict in items if len(tags := verdict.tags) > 1]

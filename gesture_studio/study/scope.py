@@ -58,13 +58,11 @@ class Scope:
         }
 
 
-def studies(project: Project) -> list[Study]:
-    """The latest is last."""
-    return sorted(project.where(Study), key=lambda study: (study.created, study.id))
-
-
-def latest_study(project: Project) -> Study | None:
-    return next(reversed(studies(project)), None)
+def study_named(project: Project, name: str | None = None) -> Study | None:
+    """The study with a name or an id or, by default, the latest if there is one."""
+    if name:
+        return project.named(Study, name)
+    return max(project.where(Study), key=lambda study: (study.created, study.id), default=None)
 
 
 def scope_of(project: Project, study: Study | None) -> Scope:

@@ -33,6 +33,11 @@ class Verdict:
         return {expert: tag for expert, tag in sorted(said) if experts.count(expert) == 1}
 
     @property
+    def judged_by(self) -> tuple[str, ...]:
+        """The same for proposals that were tagged through the gesture that they share, and so were judged as one."""
+        return tuple(each.id for each in self.judgements)
+
+    @property
     def disagreed(self) -> bool:
         return len({each.tag for each in self.judgements}) > 1
 

@@ -27,9 +27,7 @@ MENUS: dict[str, tuple[str, ...]] = {
     "&Play": (
         # sound
     ),
-    "S&tudy": (
-        # evaluate
-    ),
+    "S&tudy": ("gesture_studio.ui.evaluate.actions:ACTIONS",),
     "Repert&oire": ("gesture_studio.ui.repertoire.actions:ACTIONS",),
     "&View": ("gesture_studio.ui.project_actions:VIEW",),
     "&Help": ("gesture_studio.ui.project_actions:HELP",),

@@ -8,17 +8,17 @@ from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.kinds import KINDS
 from gesture_studio.domain.mending import key_of, mend
 from gesture_studio.domain.record import derived_id
-from gesture_studio.domain.study import EXPERT_WORK, Study
+from gesture_studio.domain.study import EXPERT_WORK
 from gesture_studio.domain.transcript import Transcript
 from gesture_studio.files import explained, replacing
 from gesture_studio.store.merging import stored_rows
 from gesture_studio.store.project_file import ProjectFile
 from gesture_studio.study.blinding import assignment_of, records_for_expert
-from gesture_studio.study.scope import Scope, latest_study, scope_of
+from gesture_studio.study.scope import Scope, scope_of, study_named
 from gesture_studio.workflows.open_project import Job, beside_project
 
 
-def copy_for_expert(job: Job, expert: str, out: Path, study_id: str | None = None, *, with_media: bool = False) -> None:
+def copy_for_expert(job: Job, expert: str, out: Path, which: str | None = None, *, with_media: bool = False) -> None:
     """Write a new file that holds only what one expert needs of a study, by default the latest."""
     if not (expert := expert.strip()):
         raise UserError("A copy needs the name of its expert.")
@@ -27,7 +27,7 @@ def copy_for_expert(job: Job, expert: str, out: Path, study_id: str | None = Non
     with closing(job.file.snapshot()) as project:
         if assignment_of(project):
             raise UserError(f"{job.path} is an expert's copy itself. Make copies from the project that it came from.")
-        if (study := project.get(Study, study_id) if study_id else latest_study(project)) is None:
+        if (study := study_named(project, which)) is None:
             raise UserError(f"{job.path} has no study to copy. Set one up first.")
         scope = scope_of(project, study)
         if not scope.proposals():

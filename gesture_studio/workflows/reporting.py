@@ -1,20 +1,20 @@
-"""The report of a study: as a folder of files, and for the window."""
+"""The report of a study: as a folder of files, and for the window.
+
+Both open the project themselves, so that the window can have them run in a child process.
+"""
 
 import json
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from gesture_studio.domain.errors import UserError
-from gesture_studio.domain.project import Project
-from gesture_studio.domain.study import Study
 from gesture_studio.files import explained, write_whole
 from gesture_studio.formats.sheet_cells import csv_bytes
 from gesture_studio.store.project_file import ProjectFile
 from gesture_studio.study.blinding import assignment_of
-from gesture_studio.study.charts import drawn
 from gesture_studio.study.page import GENERATOR, page, rich_text
-from gesture_studio.study.scope import latest_study, scope_of
+from gesture_studio.study.scope import scope_of, study_named
 from gesture_studio.study.sections import Report, report_of
 from gesture_studio.study.tables import item_tables, tidy, unsettled
 from gesture_studio.study.tally import Tally, figures, tally
@@ -33,12 +33,10 @@ class ShownReport(NamedTuple):
     """Of the sections, by their anchors."""
 
 
-def write_report(
-    project: Project, path: Path, out: Path, study_id: str | None = None, *, force: bool = False
-) -> Report:
+def save_report(path: Path, out: Path, study: str | None = None, *, force: bool = False) -> Report:
     """Write the report of a study, by default the latest, into a folder. An earlier report there is replaced."""
-    counted, report = _report(project, path, study_id)
-    charts = {each.table.name: drawn(each.table, each.chart, "svg") for each in report.sections if each.chart}
+    counted, report = _report(path, study)
+    charts = _charts(report, "svg")
     tables = [*(section.table for section in report.sections), *item_tables(counted)]
     files = {
         PAGE: page(report, charts, unsettled(counted)).encode(),
@@ -59,16 +57,21 @@ def write_report(
     return report
 
 
-def shown_report(path: Path, study_id: str | None) -> ShownReport:
-    """The report for the window. It opens the project itself, so that it can run in a child process."""
+def shown_report(path: Path, study: str | None) -> ShownReport:
+    _, report = _report(path, study)
+    titles = {each.table.name: each.title for each in report.sections}
+    return ShownReport(rich_text(report), _charts(report, "png"), titles)
+
+
+def _report(path: Path, study: str | None) -> tuple[Tally, Report]:
     with closing(ProjectFile(path)) as file, closing(file.snapshot()) as project:
-        _, report = _report(project, path, study_id)
-    charts = {each.table.name: drawn(each.table, each.chart, "png") for each in report.sections if each.chart}
-    return ShownReport(rich_text(report), charts, {each.table.name: each.title for each in report.sections})
-
-
-def _report(project: Project, path: Path, study_id: str | None) -> tuple[Tally, Report]:
-    if assignment_of(project):
-        raise UserError(f"{path} is an expert's copy, which has no runs. Merge it into its project, and report that.")
-    counted = tally(project, scope_of(project, project.get(Study, study_id) if study_id else latest_study(project)))
+        if assignment_of(project):
+            raise UserError(f"{path} is an expert's copy, with no runs. Merge it into its project, and report that.")
+        counted = tally(project, scope_of(project, study_named(project, study)))
     return counted, report_of(counted, path.stem)
+
+
+def _charts(report: Report, kind: Literal["svg", "png"]) -> dict[str, bytes]:
+    from gesture_studio.study.charts import drawn
+
+    return {each.table.name: drawn(each.table, each.chart, kind) for each in report.sections if each.chart}

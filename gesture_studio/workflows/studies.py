@@ -20,6 +20,10 @@ from gesture_studio.workflows.runs import missing, new_run
 from gesture_studio.workflows.suggesting import Outcome, suggest
 
 APPROACHES: tuple[Approach, ...] = (0, 1, 2, 3)
+NOT_ANNOTATED = (
+    "A study compares suggestions with what the real speaker did, and no utterance is annotated with that yet. "
+    "Import a gesture tier, or mark the gestures on the speaker lane in Curate."
+)
 
 
 @dataclass
@@ -64,7 +68,7 @@ def set_up(job: Job, name: str, test_ids: Sequence[str], choices: Sequence[Choic
     If no run gets an answer, the project is left as it was.
     """
     if not job.project.ids(Utterance, id=test_ids, annotated=True):
-        raise UserError("A study needs test utterances in which the speaker's gestures are annotated. There are none.")
+        raise UserError(NOT_ANNOTATED)
     if not choices:
         raise UserError("A study needs at least one run.")
     study_id = new_id()

@@ -7,7 +7,7 @@ from gesture_studio.domain.edits import evaluation, review, text
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.gesture import Gesture
 from gesture_studio.domain.run import Reply
-from gesture_studio.study.scope import latest_study, scope_of
+from gesture_studio.study.scope import scope_of, study_named
 from gesture_studio.study.tally import figures, tally
 from tests.builders import put, studio
 from tests.studies import PROPOSED, add_run, annotated_project, items, judge, small_study
@@ -20,7 +20,7 @@ def study(tmp_path):
 
 
 def counted(opened):
-    return tally(opened.project, scope_of(opened.project, latest_study(opened.project)))
+    return tally(opened.project, scope_of(opened.project, study_named(opened.project)))
 
 
 def alignments(opened):
@@ -174,6 +174,6 @@ def test_latency_and_acceptance_cover_all_that_a_run_answered(study):
         lambda p: review.decide(p, [ids["moving forward"]], "rejected"),
     )
     with closing(study.file.snapshot()) as project:
-        run = tally(project, scope_of(project, latest_study(project))).runs[0]
+        run = tally(project, scope_of(project, study_named(project))).runs[0]
     assert run.decisions == {"accepted": 1, "changed": 1, "rejected": 1, "pending": 2}
     assert run.latency[:3] == pytest.approx((0.25, 0.25, 0.385))

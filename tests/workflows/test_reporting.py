@@ -7,7 +7,7 @@ from lxml import etree, html
 from gesture_studio.domain.edits import review
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.run import Run
-from gesture_studio.workflows.reporting import write_report
+from gesture_studio.workflows.reporting import save_report
 from tests.builders import suggest
 from tests.studies import annotated_project, judge, small_study
 
@@ -15,7 +15,7 @@ MARKUP = "=<script>alert(1)</script> $x_{ & <b>"
 
 
 def report(opened, out, **options):
-    return opened.run(lambda job: write_report(job.project, job.path, out, **options))
+    return save_report(opened.path, out, **options)
 
 
 def rows(path):

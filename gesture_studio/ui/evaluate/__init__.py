@@ -1,0 +1,1 @@
+"""The Evaluate workspace: blind tagging, matches, agreement, conflicts and the report."""

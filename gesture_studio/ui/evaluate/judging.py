@@ -1,0 +1,122 @@
+"""The blind queue."""
+
+from gesture_studio.domain.edits import evaluation
+from gesture_studio.domain.edits.evaluation import blind_judgement_id
+from gesture_studio.domain.gesture import Judgement, Tag
+from gesture_studio.store.project_file import Update
+from gesture_studio.study.blinding import shuffled
+from gesture_studio.ui.evaluate.queue import Queue
+from gesture_studio.ui.evaluate.state import EvaluateState
+from gesture_studio.ui.widgets import EmptyView, button, column, literal
+from gesture_studio.workflows.evaluating import Material
+
+
+class JudgingQueue(Queue):
+    def __init__(self, state: EvaluateState) -> None:
+        super().__init__(state)
+        self.expert: str | None = None
+        self._places: dict[str, int] = {}
+        """Where each item stands, by the id that this expert's judgement of it has."""
+        self._judged: set[int] = set()
+        self._drafts: dict[str, str] = {}
+        """Notes on items that were left without a tag."""
+        self._who = button("", self._ask_name, "user")
+        self._proceed = button("", self._go_on, primary=True)
+        self.setLayout(column(self.build(self.tag_row(), EmptyView("check-circle", "", "", self._proceed), self._who)))
+        self.note.textEdited.connect(self._draft)
+        self.note.editingFinished.connect(self._keep_note)
+        self.session.changed.connect(self._updated)
+
+    def show_material(self, material: Material) -> None:
+        expert = self.state.expert()
+        if material is self.material and expert == self.expert:
+            return
+        stay = self.item if expert == self.expert else None
+        self.material, self.expert = material, expert
+        self.items = shuffled(material.items, expert) if expert else []
+        self._places = {blind_judgement_id(expert or "", item.id): index for index, item in enumerate(self.items)}
+        self._judged = {self._places[each] for each in self.session.project.ids(Judgement) if each in self._places}
+        self._who.setText(literal(expert or ""))
+        self._who.setAccessibleName(f"Judging as {expert}. Change the name")
+        self._who.setEnabled(material.assignment is None)
+        kept = (index for index, item in enumerate(self.items) if stay and item.id == stay.id)
+        self.go_to(next(kept, self._next_unjudged(-1)))
+
+    def tag(self, tag: Tag) -> None:
+        item, expert, index, note = self.item, self.expert, self.index, self.note.text()
+        if item and expert and self.session.apply(lambda project: evaluation.judge(project, item, tag, expert, note)):
+            self._drafts.pop(item.id, None)
+            self.go_to(self._next_unjudged(index))
+
+    def step(self, by: int) -> None:
+        self._keep_note()
+        super().step(by)
+
+    def describe(self) -> None:
+        own = self._own()
+        self.show_tag(own.tag if own else None, len(self._judged), "tagged")
+        if self.item:
+            self.note.setText(self._drafts.get(self.item.id, own.note if own else ""))
+            return
+        skipped = len(self.items) - len(self._judged)
+        if self.expert is None:
+            texts = (
+                "Judge the suggestions blind",
+                "They come in a shuffled order, with no sign of the run that made them or of what others said. "
+                "Each tag is saved at once, so you can stop and resume at any time.",
+                "Start",
+            )
+        elif skipped:
+            texts = "That is the end of the queue", f"You skipped {skipped:,}.", "Go to the first skipped"
+        else:
+            copied = self.material and self.material.assignment
+            advice = "Send this file back to be merged." if copied else "See Agreement and Report for the results."
+            texts = f"All {len(self.items):,} are tagged", advice, "Look through them again"
+        for view, text in zip((self.end.title, self.end.advice, self._proceed), texts, strict=True):
+            view.setText(text)
+
+    def _own(self) -> Judgement | None:
+        if self.item is None or self.expert is None:
+            return None
+        return self.session.project.find(Judgement, blind_judgement_id(self.expert, self.item.id))
+
+    def _next_unjudged(self, after: int) -> int:
+        waiting = (index for index in range(after + 1, len(self.items)) if index not in self._judged)
+        return next(waiting, len(self.items))
+
+    def _go_on(self) -> None:
+        if self.expert is None:
+            self._ask_name()
+        else:
+            self.go_to(self._next_unjudged(-1) % len(self.items))
+        self.setFocus()
+
+    def _ask_name(self) -> None:
+        if self.session.user_name(ask=True) and self.material:
+            self._drafts.clear()
+            self.show_material(self.material)
+
+    def _draft(self, text: str) -> None:
+        if self.item:
+            self._drafts[self.item.id] = text
+
+    def _keep_note(self) -> None:
+        """A note on an item that has its tag is saved by itself."""
+        item, own = self.item, self._own()
+        if not (item and own) or (note := self._drafts.get(item.id)) is None:
+            return
+        if self.session.apply(lambda project: evaluation.judge(project, item, own.tag, own.expert, note)):
+            del self._drafts[item.id]
+
+    def _updated(self, update: Update) -> None:
+        own = self._places.keys() if update.everything else update.ids(Judgement) & self._places.keys()
+        if not own:
+            return
+        present = set(self.session.project.ids(Judgement, id=list(own)))
+        self._judged -= {self._places[each] for each in own}
+        self._judged |= {self._places[each] for each in present}
+        # An undo must not change a tag out of sight.
+        if len(own) == 1 and (index := self._places[next(iter(own))]) != self.index:
+            self.go_to(index)
+        else:
+            self.describe()

@@ -1,0 +1,80 @@
+"""The report in the window."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QImage, QTextDocument
+from PySide6.QtWidgets import QFileDialog, QListWidget, QTextBrowser, QWidget
+
+from gesture_studio.child import Child
+from gesture_studio.ui import theme
+from gesture_studio.ui.evaluate.actions import SAVE_REPORT
+from gesture_studio.ui.evaluate.state import EvaluateState
+from gesture_studio.ui.widgets import button, column, row
+from gesture_studio.workflows.open_project import Job
+from gesture_studio.workflows.reporting import PAGE, ShownReport, save_report, shown_report
+
+
+def report_for_window(job: Job, study_id: str | None) -> ShownReport:
+    with Child("report") as child:
+        return child.call(shown_report, job.path, study_id, cancelled=job.cancelled)
+
+
+def ask_save(state: EvaluateState) -> None:
+    session, study_id = state.session, state.study_id
+    path = session.opened.path
+    suggested = str(path.with_name(f"{path.stem} report"))
+    chosen, _ = QFileDialog.getSaveFileName(session.window, "Save the report as a folder", suggested)
+    if not chosen:
+        return
+    out = Path(chosen)
+
+    def save(job: Job) -> None:
+        with Child("report") as child:
+            child.call(save_report, job.path, out, study_id, cancelled=job.cancelled)
+
+    way_out = "Open", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(out / PAGE))
+    session.start("Saving the report", save, lambda _: session.notify(f"The report is in {out}.", way_out))
+
+
+class ReportView(QWidget):
+    def __init__(self, state: EvaluateState) -> None:
+        super().__init__()
+        self._shown: ShownReport | None = None
+        self.contents = QListWidget(wordWrap=True)
+        self.contents.setAccessibleName("Sections of the report")
+        self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.contents.setFixedWidth(270)
+        self.contents.currentRowChanged.connect(self._scroll_to)
+        self.page = QTextBrowser(openLinks=False)
+        self.page.setAccessibleName("Report")
+        self.page.document().setDocumentMargin(20)
+        save = button(SAVE_REPORT.text, lambda: SAVE_REPORT.trigger(state.session), primary=True)
+        self.setLayout(row(column(self.contents, save), self.page, spacing=14))
+        self.setFocusProxy(self.page)
+
+    def show_report(self, shown: ShownReport) -> None:
+        if shown is not self._shown:
+            self._shown = shown
+            self.contents.clear()
+            self.contents.addItems(list(shown.titles.values()))
+            self._fill(shown)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self._shown:
+            self._fill(self._shown)
+
+    def _fill(self, shown: ShownReport) -> None:
+        shades, document, place = theme.colours(), self.page.document(), self.page.verticalScrollBar().value()
+        document.setDefaultStyleSheet(
+            f"h2 {{ margin-top: 32px }} p, th {{ color: {shades.muted.name()} }} table {{ border-collapse: collapse }}"
+            f"td, th {{ border-bottom: 1px solid {shades.line.name()} }}"
+        )
+        for name, png in shown.charts.items():
+            document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), QImage.fromData(png))
+        self.page.setHtml(shown.rich_text)
+        self.page.verticalScrollBar().setValue(place)
+
+    def _scroll_to(self, index: int) -> None:
+        if self._shown and index >= 0:
+            self.page.scrollToAnchor(list(self._shown.titles)[index])

@@ -1,0 +1,89 @@
+"""What the views of the workspace and its actions share."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.record import Record
+from gesture_studio.domain.study import Assignment
+from gesture_studio.store.project_file import Update
+from gesture_studio.store.settings import Preferences
+from gesture_studio.ui.session import Session, Task
+from gesture_studio.workflows.open_project import Job
+
+if TYPE_CHECKING:
+    from gesture_studio.ui.evaluate.queue import Queue
+
+T = TypeVar("T")
+WORKSPACE = "Evaluate"
+
+
+class EvaluateState(QObject):
+    asked_for = Signal(str)
+    """The name of a view to show."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session = session
+        self.study_id: str | None = None
+        """None follows the latest."""
+        self.queue: Queue | None = None
+        """The queue whose item is in view."""
+
+    @property
+    def copy_for(self) -> str | None:
+        """The expert whose copy this file is."""
+        return next((row[0] for row in self.session.project.values(Assignment, "expert")), None)
+
+    def expert(self, *, ask: bool = False) -> str | None:
+        return self.copy_for or (self.session.user_name() if ask else Preferences.load().name or None)
+
+    def show(self, view: str) -> None:
+        self.session.show_workspace(WORKSPACE)
+        self.asked_for.emit(view)
+
+
+def evaluate_state(session: Session) -> EvaluateState:
+    return session.findChild(EvaluateState) or EvaluateState(session)
+
+
+class Derived(Generic[T]):
+    """Something worked out in the background when a view asks, and again only after the records behind it change."""
+
+    def __init__(
+        self,
+        session: Session,
+        title: str,
+        work: Callable[[Job], T],
+        kinds: tuple[type[Record], ...],
+        ready: Callable[[], object],
+    ) -> None:
+        self.value: T | None = None
+        self.problem = ""
+        self.stale = True
+        self._session, self._title, self._work, self._kinds, self._ready = session, title, work, kinds, ready
+        self._task: Task | None = None
+        session.changed.connect(self._updated)
+
+    def ask(self) -> T | None:
+        """What is known so far. If that is out of date, `ready` is called when there is more."""
+        if self._task not in self._session.tasks and self.stale:
+            self.stale = False
+            self._task = self._session.start(self._title, self._work, self._done, self._failed)
+        return self.value
+
+    def forget(self) -> None:
+        self.value, self.stale = None, True
+
+    def _updated(self, update: Update) -> None:
+        self.stale |= update.touches(*self._kinds)
+
+    def _done(self, value: T) -> None:
+        self.value, self.problem = value, ""
+        self._ready()
+
+    def _failed(self, error: UserError) -> None:
+        self.value, self.problem = None, str(error)
+        self._ready()

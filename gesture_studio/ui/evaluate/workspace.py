@@ -1,0 +1,218 @@
+"""The Evaluate workspace: its views, and the study that they show."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from PySide6.QtGui import QFocusEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QWidget
+
+from gesture_studio.domain.conflict import Conflict
+from gesture_studio.domain.gesture import Gesture, Judgement
+from gesture_studio.domain.kinds import KINDS
+from gesture_studio.domain.repertoire import Intent, Speaker
+from gesture_studio.domain.run import Reply, Run
+from gesture_studio.domain.study import Assignment, Study
+from gesture_studio.domain.transcript import Utterance
+from gesture_studio.store.project_file import Update
+from gesture_studio.study.conflicts import open_conflicts
+from gesture_studio.ui.actions import bindings, tool_button
+from gesture_studio.ui.evaluate.actions import ADD_RUNS, COPY, MERGE, SET_UP
+from gesture_studio.ui.evaluate.conflicts import ConflictsView
+from gesture_studio.ui.evaluate.judging import JudgingQueue
+from gesture_studio.ui.evaluate.matches import MatchQueue
+from gesture_studio.ui.evaluate.report import ReportView, report_for_window
+from gesture_studio.ui.evaluate.resolving import ResolvingQueue
+from gesture_studio.ui.evaluate.state import Derived, evaluate_state
+from gesture_studio.ui.session import Session
+from gesture_studio.ui.widgets import EmptyView, button, column, panel, row
+from gesture_studio.workflows.evaluating import Material, comparison_of, material_of
+from gesture_studio.workflows.studies import NOT_ANNOTATED
+
+_BEHIND_ITEMS = (Assignment, Gesture, Intent, Reply, Run, Speaker, Study, Utterance)
+_FOR_EXPERTS = ("Judge", "Matches")
+
+
+class EvaluateWorkspace(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._state = state = evaluate_state(session)
+        self._material = Derived(
+            session,
+            "Gathering the study",
+            lambda job: material_of(job.project, state.study_id),
+            _BEHIND_ITEMS,
+            self._show,
+        )
+        self._comparison = Derived(
+            session,
+            "Comparing the experts",
+            lambda job: comparison_of(job.project, material_of(job.project, state.study_id).items),
+            (*_BEHIND_ITEMS, Judgement, Conflict),
+            self._show,
+        )
+        everything = tuple(KINDS.values())
+        self._report = Derived(
+            session, "Drawing the report", lambda job: report_for_window(job, state.study_id), everything, self._show
+        )
+        self._conflicts = Derived(
+            session, "Listing conflicts", lambda job: open_conflicts(job.project), everything, self._show
+        )
+        self._gathered_for: str | None = None
+        self._views: dict[str, Callable[[], QWidget]] = {
+            "Judge": self._judge,
+            "Matches": self._matches,
+            "Agreement": self._agreement,
+            "Report": self._whole_report,
+            "Conflicts": self._open_conflicts,
+        }
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs.setAccessibleName("Views of the study")
+        for name in self._views:
+            self.tabs.addTab(name)
+        self.studies = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.studies.setAccessibleName("Study")
+        self.studies.setMaximumWidth(240)
+        self._tools = panel(
+            row(
+                tool_button(session, SET_UP, "New study…"),
+                tool_button(session, ADD_RUNS, "Add runs…"),
+                tool_button(session, COPY, "Copies for experts…"),
+                tool_button(session, MERGE, "Merge…"),
+                spacing=2,
+            )
+        )
+        self._remedy = button("Set up a study…", lambda: SET_UP.trigger(session), primary=True)
+        self.empty = EmptyView("flask", "", "", self._remedy)
+        self.stack = QStackedWidget()
+        self.stack.addWidget(self.empty)
+        self.setLayout(column(row(self.tabs, None, self.studies, self._tools), self.stack, spacing=10, margin=12))
+        self._label_controls()
+        self.tabs.currentChanged.connect(self._show)
+        self.tabs.tabBarClicked.connect(lambda: session.post(self.setFocus))
+        self.studies.activated.connect(self._choose_study)
+        state.asked_for.connect(self._open_view)
+        session.changed.connect(self._updated)
+
+    @cached_property
+    def judging(self) -> JudgingQueue:
+        return JudgingQueue(self._state)
+
+    @cached_property
+    def matches(self) -> MatchQueue:
+        return MatchQueue(self._state)
+
+    @cached_property
+    def resolving(self) -> ResolvingQueue:
+        return ResolvingQueue(self._state)
+
+    @cached_property
+    def report(self) -> ReportView:
+        return ReportView(self._state)
+
+    @cached_property
+    def conflicts(self) -> ConflictsView:
+        return ConflictsView(self._session)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._label_controls()
+        self._show()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.stack.currentWidget().setFocus()
+
+    def _open_view(self, name: str) -> None:
+        self.tabs.setCurrentIndex(list(self._views).index(name))
+        self._label_controls()
+        self._show()
+
+    def _choose_study(self) -> None:
+        self._state.study_id = self.studies.currentData()
+        self._show()
+        self.setFocus()
+
+    def _updated(self, update: Update) -> None:
+        # Nothing is worked out while another workspace shows, so that reviewing never pays for it.
+        if self.isVisible():
+            if update.touches(Assignment, Conflict, Study):
+                self._label_controls()
+            self._show()
+
+    def _label_controls(self) -> None:
+        project, whole = self._session.project, self._state.copy_for is None
+        conflicts = len(project.ids(Conflict, open=True))
+        for index, name in enumerate(self._views):
+            self.tabs.setTabVisible(index, whole or name in _FOR_EXPERTS)
+        self.tabs.setTabText(len(self._views) - 1, f"Conflicts ({conflicts:,})" if conflicts else "Conflicts")
+        self._tools.setVisible(whole)
+        self.studies.clear()
+        for _, study_id, name in sorted(project.values(Study, "created", "id", "name"), reverse=True):
+            self.studies.addItem(name, study_id)
+        self.studies.setCurrentIndex(max(0, self.studies.findData(self._state.study_id)))
+        self.studies.setVisible(self.studies.count() > 0)
+
+    def _show(self) -> None:
+        if not self.isVisible():
+            return
+        if self._gathered_for != self._state.study_id:
+            self._gathered_for = self._state.study_id
+            for derived in (self._material, self._comparison, self._report):
+                derived.forget()
+        view = list(self._views.values())[self.tabs.currentIndex()]()
+        if view is not self.stack.currentWidget():
+            if self.stack.indexOf(view) < 0:
+                self.stack.addWidget(view)
+            self.stack.setCurrentWidget(view)
+            if not self.tabs.hasFocus():
+                view.setFocus()
+            bindings(self._session).update()
+
+    def _saying(self, title: str, advice: str = "", *, remedy: bool = False) -> QWidget:
+        self.empty.title.setText(title)
+        self.empty.advice.setText(advice)
+        self._remedy.setVisible(remedy)
+        return self.empty
+
+    def _lacking(self, material: Material | None) -> QWidget:
+        if material is None:
+            return self._saying("Gathering the suggestions…", self._material.problem)
+        if not material.scope.utterances:
+            return self._saying("No observed gestures yet", NOT_ANNOTATED)
+        advice = "A study runs the selectors on your test utterances. Experts then judge every suggestion blind."
+        return self._saying("No suggestions to judge yet", advice, remedy=True)
+
+    def _judge(self) -> QWidget:
+        if (material := self._material.ask()) and material.items:
+            self.judging.show_material(material)
+            return self.judging
+        return self._lacking(material)
+
+    def _matches(self) -> QWidget:
+        if (material := self._material.ask()) and material.items:
+            self.matches.show_material(material)
+            return self.matches
+        return self._lacking(material)
+
+    def _agreement(self) -> QWidget:
+        if not (material := self._material.ask()) or not material.items:
+            return self._lacking(material)
+        if (comparison := self._comparison.ask()) is None:
+            return self._saying("Comparing the experts…", self._comparison.problem)
+        self.resolving.show_comparison(material, comparison)
+        return self.resolving
+
+    def _whole_report(self) -> QWidget:
+        if (shown := self._report.ask()) is None:
+            return self._saying("Drawing the report…", self._report.problem)
+        self.report.show_report(shown)
+        return self.report
+
+    def _open_conflicts(self) -> QWidget:
+        if (conflicts := self._conflicts.ask()) is None:
+            return self._saying("Listing conflicts…", self._conflicts.problem)
+        if not conflicts:
+            return self._saying(
+                "No conflicts", "When merged copies changed the same thing, you choose between them here."
+            )
+        self.conflicts.show_conflicts(conflicts)
+        return self.conflicts
