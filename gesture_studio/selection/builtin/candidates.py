@@ -1,16 +1,16 @@
 """Gestures that a sentence might carry: where each would strike, and over which phrase."""
 
-import math
 from dataclasses import dataclass
-from functools import cache, lru_cache
 from itertools import groupby
 
 from gesture_studio.selection.builtin.cues import Match, Sense
-from gesture_studio.selection.builtin.english import Sentence, bases, read_table, word_class
+from gesture_studio.selection.builtin.english import Sentence
+from gesture_studio.selection.builtin.pull import pull, strongest
 
 _LONGEST_OBJECT = 4
+SEVEN = ("progress", "regress", "cycle", "collect", "container", "oscillation", "temporal")
 _PUNCTUATION = " ,.;:!?…—–\"'“”‘’()"
-R = dict(base=0.5, least=0.2, echo=0.5)
+R = dict(gamma=0.2, k=1.5, fit=0.25, beat=0.25, echo=0.5, bp=0.6, minor=0.55, mid2=0.8, second=0.4)
 
 
 @dataclass
@@ -31,7 +31,15 @@ class Candidate:
 
     @property
     def confidence(self) -> float:
-        return self.fit * (R["base"] + (1 - R["base"]) * self.pull)
+        """A word draws a gesture by itself, or by the image that it gives, if that image is clear."""
+        vividness = (
+            1.0
+            if self.given or self.sense.name in SEVEN
+            else R["mid2"]
+            if self.sense.name in ("journey", "emerge")
+            else R["minor"]
+        )
+        return float(max(self.pull * self.fit ** R["gamma"], vividness * self.fit ** R["k"]))
 
     def reason(self, sentence: Sentence) -> str:
         """Such as "'put' + 'into': something is put in a container"."""
@@ -42,40 +50,10 @@ class Candidate:
         return f"{quoted}: {self.sense.means}" + (f" ({self.remark})" if self.remark else "")
 
 
-@cache
-def _pulls() -> dict[str, float]:
-    table = read_table("gestured.toml")
-    counts = (entry.split() for entry in table["filmed"].split(","))
-    filmed = {word: min(1.0, 0.45 + 0.095 * math.log(int(count))) for word, count in counts}
-    return filmed | {word: float(pull) for pull, words in table["pull"].items() for word in words.split()}
-
-
-@lru_cache(maxsize=50_000)
-def pull(token: str) -> float:
-    """How much a word draws a gesture, from 0 to 1. Of the words that no table lists, long ones draw more."""
-    pulls = _pulls()
-    if token in pulls:
-        return pulls[token]
-    plain = 0.05 if token in word_class("function") else min(0.45, 0.2 + 0.025 * len(token))
-    return max(pulls.get(form, plain) for form in bases(token))
-
-
-def is_listed(token: str) -> bool:
-    return any(form in _pulls() or form in word_class("verb") for form in bases(token))
-
-
-def strongest(sentence: Sentence, tokens: tuple[int, ...]) -> int:
-    return max(tokens, key=lambda token: pull(sentence.tokens[token]))
-
-
 def from_match(sentence: Sentence, match: Match, intent_id: str) -> Candidate:
     cue = match.cue
     stroke = strongest(sentence, match.tokens)
-    drawn = pull(sentence.tokens[stroke])
-    if cue.given or (len(match.tokens) > 1 and cue.strength > 0.9):
-        # An idiom is an image in itself, however plain each of its words is.
-        drawn = max(drawn, 0.85)
-    return Candidate(intent_id, cue.sense, match.tokens, stroke, cue.strength, drawn, cue.given)
+    return Candidate(intent_id, cue.sense, match.tokens, stroke, cue.strength, pull(sentence.tokens[stroke]), cue.given)
 
 
 def phrase_end(sentence: Sentence, candidate: Candidate) -> int:

@@ -6,14 +6,16 @@ from pathlib import Path
 
 from gesture_studio.domain.brief import Example, Marked
 from gesture_studio.domain.repertoire import Intent
-from gesture_studio.selection.builtin.candidates import Candidate, pull
+from gesture_studio.selection.builtin.candidates import Candidate
 from gesture_studio.selection.builtin.cues import NOTHING, Sense
 from gesture_studio.selection.builtin.english import Sentence
 from gesture_studio.selection.builtin.head import shipped_head, softmax
 from gesture_studio.selection.builtin.likeness import Likeness
-from gesture_studio.selection.builtin.reading import load_reader
+from gesture_studio.selection.builtin.pull import pull
+from gesture_studio.selection.builtin.reading import Vectors, load_reader
 
-P = dict(beta=0.7, tau=0.3, floor=0.02, alone=0.5, scale=0.75)
+_WAYS = {"progress": "a movement that here leads forward", "regress": "a movement that here leads back"}
+P = dict(way=0.3, beta=0.7, tau=0.3, floor=0.02, alone=0.7, scale=0.75)
 
 
 class Context:
@@ -37,7 +39,10 @@ class Context:
         for each in candidates:
             if not each.given:
                 shares = softmax(scores[[sentence.word_of[token] for token in each.tokens]].mean(axis=0))
-                support = (float(shares[self._column[each.sense.name]]) + P["floor"]) / P["tau"]
+                share = float(shares[self._column[each.sense.name]])
+                if each.sense.name == "journey":
+                    share = self._give_direction(each, shares)
+                support = (share + P["floor"]) / P["tau"]
                 each.fit = 1 / (1 + (1 / each.fit - 1) / math.pow(support, P["beta"]))
         found = self._likeness.find(sentence, reading)
         claimed = silenced.union(*(each.tokens for each in candidates))
@@ -52,3 +57,11 @@ class Context:
                 fit = P["scale"] * share[word]
                 found.append(Candidate(self._by_sense[name], sense, (token,), token, fit, pull(sentence.tokens[token])))
         return found
+
+    def _give_direction(self, candidate: Candidate, shares: Vectors) -> float:
+        """Make plain travel Progress or Regress if the sentence says which way it goes. Returns the share of all."""
+        ways = {name: float(shares[self._column[name]]) for name in ("journey", *_WAYS)}
+        name = max(ways, key=ways.__getitem__)
+        if name in _WAYS and name in self._by_sense and ways[name] > P["way"]:
+            candidate.intent_id, candidate.sense = self._by_sense[name], Sense(name, _WAYS[name])
+        return sum(ways.values())

@@ -2,8 +2,8 @@
 
 import pycld2
 
-from gesture_studio.selection.builtin.candidates import is_listed
-from gesture_studio.selection.builtin.english import Sentence, word_class
+from gesture_studio.selection.builtin.english import Sentence
+from gesture_studio.selection.builtin.pull import is_familiar
 
 
 def is_english(sentence: Sentence) -> bool:
@@ -12,8 +12,8 @@ def is_english(sentence: Sentence) -> bool:
     letters = [letter for token in tokens for letter in token if letter.isalpha()]
     if 2 * sum(map(str.isascii, letters)) < len(letters):
         return False
-    familiar = sum(token in word_class("function") or is_listed(token) for token in tokens)
-    if 2 * familiar >= len(tokens):
+    familiar = sum(map(is_familiar, tokens))
+    if 3 * familiar >= 2 * len(tokens):
         return True
     # A few words are too little for the detector to guess from, unless none of them is familiar and one is accented.
     guess = not familiar and not all(map(str.isascii, letters))

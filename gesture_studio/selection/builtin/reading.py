@@ -48,6 +48,12 @@ class Reader:
             (each, piece[-1].isalnum()) for each, piece in zip(ids, self._tokenizer.decode_tokens(ids), strict=True)
         ]
 
+    def commonest(self, count: int) -> list[str]:
+        """The commonest English words. The vocabulary lists words by frequency, from "the" on."""
+        ids = self._tokenizer.get_vocab()
+        words = [word for word in sorted(ids, key=ids.__getitem__) if ids[word] >= ids["the"] and word.isalpha()]
+        return ["a", "i", *words][:count]
+
     def read(self, words: Sequence[str]) -> Reading:
         vectors = np.zeros((len(words), _WIDTH), np.float32)
         whole = np.zeros(_WIDTH, np.float32)

@@ -11,10 +11,11 @@ from gesture_studio.domain.run import Proposal, Reply, Run
 from gesture_studio.domain.schedule import allowance
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.selection.builtin import encoder
-from gesture_studio.selection.builtin.candidates import Candidate, R, phrase_end, pull, strongest
+from gesture_studio.selection.builtin.candidates import Candidate, R, phrase_end
 from gesture_studio.selection.builtin.cues import Sense
 from gesture_studio.selection.builtin.english import Sentence
 from gesture_studio.selection.builtin.language import is_english
+from gesture_studio.selection.builtin.pull import pull, strongest
 from gesture_studio.selection.builtin.taste import Taste
 from gesture_studio.selection.builtin.theme import theme_words
 from gesture_studio.selection.builtin.vocabulary import Vocabulary
@@ -28,7 +29,7 @@ _MOST_EXAMPLES = 1500
 """Only the last so many utterances that were worked on are learned from, which bounds the time that it takes."""
 _STROKE_GAP = 3
 """Words from one stroke to the next. The hands need about that long."""
-_BEAT_WORDS = 9
+_BEAT_WORDS = 4
 """An utterance of this length gets a beat if it gets nothing else."""
 
 
@@ -65,10 +66,10 @@ class BuiltinSelector:
             candidates += self._context.weigh(sentence, candidates, silenced)
         _corroborate(candidates)
         candidates += self._taught(sentence)
-        candidates += self._beat(sentence, theme, silenced)
+        candidates += self._beats(sentence, theme, silenced)
         for each in candidates:
             self._taste.shift(each, sentence.tokens[each.stroke])
-        return [each for each in candidates if each.confidence >= R["least"] and each.intent_id in self._intents]
+        return [each for each in candidates if each.fit >= R["fit"] and each.intent_id in self._intents]
 
     def _taught(self, sentence: Sentence) -> Iterator[Candidate]:
         for index, token in enumerate(sentence.tokens):
@@ -76,15 +77,20 @@ class BuiltinSelector:
                 sense = Sense(taught[0], "this word has had this gesture in the project")
                 yield Candidate(taught[0], sense, (index,), index, taught[1], 0.9, given=True)
 
-    def _beat(self, sentence: Sentence, theme: set[int], silenced: set[int]) -> Iterator[Candidate]:
-        """The least of all candidates, on the weightiest word of the rheme."""
+    def _beats(self, sentence: Sentence, theme: set[int], silenced: set[int]) -> Iterator[Candidate]:
+        """Beats on words that draw a gesture whatever they mean, and as a last resort on the rheme's weightiest."""
+        beat = self._vocabulary.by_sense.get("beat")
+        if beat is None:
+            return
+        for index, token in enumerate(sentence.tokens):
+            if pull(token) >= R["bp"] and index not in silenced:
+                sense = Sense("beat", "a word that speakers often gesture on")
+                yield Candidate(beat, sense, (index,), index, R["beat"], pull(token))
         rheme = tuple(token for token, word in enumerate(sentence.word_of) if word not in theme)
-        if rheme and len(sentence.words) >= _BEAT_WORDS and (beat := self._vocabulary.by_sense.get("beat")):
-            token = strongest(sentence, rheme)
+        if rheme and len(sentence.words) >= _BEAT_WORDS:
+            index = strongest(sentence, rheme)
             sense = Sense("beat", "the weightiest word of a sentence with no image")
-            yield Candidate(
-                beat, sense, (token,), token, R["least"] + 0.02 * pull(sentence.tokens[token]), 1.0, fallback=True
-            )
+            yield Candidate(beat, sense, (index,), index, R["fit"], pull(sentence.tokens[index]), fallback=True)
 
     def _choose(self, utterance: Utterance, sentence: Sentence, candidates: list[Candidate]) -> list[Proposal]:
         """The most confident candidates that leave each other room, in spoken order."""
@@ -92,12 +98,17 @@ class BuiltinSelector:
         chosen: dict[int, Candidate] = {}
         taken: set[int] = set()
         near: set[int] = set()
-        for each in sorted(candidates, key=lambda each: -each.confidence):
+        ranked = sorted(candidates, key=lambda each: (each.fallback, -each.confidence))
+        for each in ranked:
             if len(chosen) == allowance(len(sentence.words), self._speaker):
                 break
             words = range(sentence.word_of[each.tokens[0]], sentence.word_of[each.tokens[-1]] + 1)
             stroke = sentence.word_of[each.stroke]
-            if stroke in near or (each.fallback and chosen) or not taken.isdisjoint(words):
+            if (
+                stroke in near
+                or (chosen and (each.fallback or each.confidence < R["second"]))
+                or not taken.isdisjoint(words)
+            ):
                 continue
             if barred(self._intents[each.intent_id].never_on).isdisjoint(words):
                 chosen[words.start] = each

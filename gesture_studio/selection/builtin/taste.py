@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
 from gesture_studio.domain.brief import Example, Marked
-from gesture_studio.selection.builtin.candidates import Candidate, strongest
+from gesture_studio.selection.builtin.candidates import Candidate
 from gesture_studio.selection.builtin.cues import NOTHING
 from gesture_studio.selection.builtin.english import Sentence, stem
+from gesture_studio.selection.builtin.pull import strongest
 
 _UNMARKED = 0.3
 """What it counts for that a cue was left without a gesture, where a rejection counts 1."""

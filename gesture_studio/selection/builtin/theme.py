@@ -20,10 +20,7 @@ def theme_words(sentence: Sentence) -> list[int]:
 def _past_opening(sentence: Sentence, index: int) -> int:
     """Skip "and so", "you know," and any phrase or clause that is set before the subject."""
     while index < len(sentence) - 1:
-        token = sentence.tokens[index]
-        if (
-            sentence.has(index, "opener") and (token not in ("no", "first", "second", "next") or sentence.pause[index])
-        ) or (sentence.pause[index] and (token.endswith("ly") or not sentence.has(index, "function"))):
+        if _is_opener(sentence, index):
             index += 1
         elif sentence.tokens[index : index + 2] in (["you", "know"], ["i", "mean"]) and sentence.pause[index + 1]:
             index += 2
@@ -34,15 +31,22 @@ def _past_opening(sentence: Sentence, index: int) -> int:
     return index
 
 
+def _is_opener(sentence: Sentence, index: int) -> bool:
+    if sentence.pause[index]:
+        return sentence.has(index, "opener") or not sentence.has(index, "function")
+    return sentence.has(index, "opener") and sentence.tokens[index] not in ("no", "first", "second", "next")
+
+
 def _end_of_fronted(sentence: Sentence, start: int) -> int | None:
     clause = sentence.has(start, "subordinator")
     marked = clause or sentence.has(start, "preposition")
     for index in range(start + 1, min(start + (25 if marked else 5), len(sentence))):
+        timed = sentence.inflects(index - 1, "when") or sentence.tokens[index - 1] in ("ago", "later", "earlier")
         if not marked and (_is_finite(sentence, index) or sentence.has(index - 1, "subject")):
             return None
         if sentence.pause[index - 1]:
-            return index if marked or sentence.inflects(index - 1, "when") or sentence.has(index, "subject") else None
-        if marked and _is_pronoun(sentence, index) and index > start + (3 if clause else 1):
+            return index if marked or timed or sentence.has(index, "subject") else None
+        if (marked or timed) and _is_pronoun(sentence, index) and index > start + (3 if clause else 1):
             return index
     return None
 
@@ -78,6 +82,7 @@ def _is_finite(sentence: Sentence, index: int) -> bool:
         return True
     before = sentence.tokens[index - 1]
     agrees = before.endswith(("s", "ly")) or before in ("people", "children", "men", "women", "who", "that", "they")
+    agrees |= not sentence.pause[index] and (sentence.has(index + 1, "det") or sentence.has(index + 1, "object"))
     return sentence.inflects(index, "verb") and (
         agrees or sentence.has(index - 1, "adverb") or not sentence.has(index, "verb")
     )
@@ -100,14 +105,15 @@ def _subject(sentence: Sentence, start: int, *, cautious: bool) -> range:
         return nothing
     owed = int(sentence.has(start, "wh"))
     for index in range(start + 1, min(start + (6 if cautious else _LONGEST_SUBJECT), len(sentence))):
-        if _is_finite(sentence, index) and not sentence.has(index - 1, "auxiliary"):
+        helped = sentence.has(index - 1, "auxiliary") and sentence.tokens[index] not in ("is", "was")
+        if _is_finite(sentence, index) and not helped:
             if not owed:
                 while index - 1 > start and sentence.has(index - 1, "adverb"):
                     index -= 1
                 return range(start, index)
             owed = 0
         elif sentence.tokens[index] in ("who", "that", "which", "where") or sentence.has(index, "subject"):
-            owed = 1
+            owed |= not sentence.has(index - 1, "preposition") or sentence.tokens[index] == "which"
     return nothing
 
 

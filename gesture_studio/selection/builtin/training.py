@@ -2,6 +2,7 @@
 
 import io
 import json
+import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from gesture_studio.selection.builtin.cues import NOTHING, STRENGTHS, lexicon, s
 from gesture_studio.selection.builtin.encoder import encoder_files
 from gesture_studio.selection.builtin.english import FOLDER, Sentence
 from gesture_studio.selection.builtin.head import WEIGHTS, Head, softmax
+from gesture_studio.selection.builtin.pull import COMMON, COMMON_WORDS
 from gesture_studio.selection.builtin.reading import Reader, Vectors, load_reader
 
 _STEPS = 250
@@ -59,10 +61,10 @@ def _example_rows(reader: Reader, sense: str, text: str) -> Iterator[Row]:
             if match.cue.sense.name == sense:
                 yield row(words, sense, 1.0)
         elif match.cue.strength < STRENGTHS["likely"] or sense == NOTHING:
-            yield row(words, NOTHING, 0.5 if sense == NOTHING else 0.2)
+            yield row(words, NOTHING, 1.0 if sense == NOTHING else 0.4)
     for word in range(len(sentence.words)):
         if word not in cued and word not in phrase:
-            yield row([word], NOTHING, 0.1 if sense == NOTHING else 0.03)
+            yield row([word], NOTHING, 0.3 if sense == NOTHING else 0.15)
 
 
 def _cue_rows(reader: Reader) -> Iterator[Row]:
@@ -102,7 +104,9 @@ def train(reader: Reader) -> Head:
 def main() -> None:
     if (files := encoder_files()) is None:
         raise SystemExit("The encoder is missing. Run: gesture-studio download")
-    head = train(load_reader(*files))
+    reader = load_reader(*files)
+    write_whole(COMMON, textwrap.fill(" ".join(reader.commonest(COMMON_WORDS)), 120).encode() + b"\n")
+    head = train(reader)
     stored = io.BytesIO()
     halves = {name: getattr(head, name).astype(np.float16) for name in ("phrase", "sentence", "bias", "centre")}
     np.savez_compressed(stored, senses=head.senses, taught=sorted(head.taught), **halves)
