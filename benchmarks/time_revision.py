@@ -1,8 +1,8 @@
 """A revised script of 2,000 lines, with and without line IDs.
 
 Every old line has accepted gestures. The revision rewords a tenth of the lines, cuts, adds and moves a twentieth
-each, or else rewords every line. The time is that of matching the lines and applying the revision, in a project that was just opened,
-up to the commit. The command's time is that of the whole `import --update` process on a CSV file.
+each, or else rewords every line. The time is that of matching the lines and applying the revision, up to the commit,
+in a project that was just opened. The command's time is that of the whole `import --update` process on a CSV file.
 """
 
 import csv

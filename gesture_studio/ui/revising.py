@@ -8,7 +8,6 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QPainter, QTextDocument
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
     QHeaderView,
     QStackedWidget,
     QStyledItemDelegate,
@@ -20,7 +19,8 @@ from rapidfuzz.distance import Indel
 from gesture_studio.domain.edits.revision import STATES, Comparison, Difference, State
 from gesture_studio.ui import theme
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.widgets import EmptyView, button, column, label, row, tip
+from gesture_studio.ui.suggesting.dialogs import Form, ask
+from gesture_studio.ui.widgets import EmptyView, label, row, tip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -34,16 +34,12 @@ _CONSEQUENCES = (
 
 
 def confirm_revision(session: Session, comparison: Comparison) -> bool:
-    dialog = RevisionPreview(session, comparison)
-    agreed = dialog.exec() == QDialog.DialogCode.Accepted
-    dialog.deleteLater()
-    return agreed
+    return ask(RevisionPreview(session, comparison))
 
 
-class RevisionPreview(QDialog):
+class RevisionPreview(Form):
     def __init__(self, session: Session, comparison: Comparison) -> None:
-        super().__init__(session.window)
-        self.setWindowTitle("Revised script")
+        super().__init__(session, f"Revision of “{comparison.transcript.name}”")
         self.resize(980, 600)
         self._comparison = comparison
         self.lines = _Lines(self)
@@ -51,7 +47,8 @@ class RevisionPreview(QDialog):
         for state, box in self.filters.items():
             box.setChecked(state != "unchanged")
             box.toggled.connect(self._filter)
-        table = QTableView(showGrid=False, tabKeyNavigation=False)
+        table = QTableView(showGrid=False)
+        table.setTabKeyNavigation(False)
         table.setAccessibleName("Lines of the revision")
         table.setModel(self.lines)
         table.setItemDelegateForColumn(_TEXT, _Redline(table))
@@ -67,19 +64,8 @@ class RevisionPreview(QDialog):
         self._pages = QStackedWidget()
         self._pages.addWidget(table)
         self._pages.addWidget(EmptyView("equals", "No such lines", "Tick another kind of line to see it."))
-        self.apply = button("Apply revision", self.accept, primary=True)
-        self.apply.setDefault(True)
-        self.setLayout(
-            column(
-                label(f"Revision of “{comparison.transcript.name}”", "title", wrap=True),
-                label(_CONSEQUENCES, "muted", wrap=True),
-                row(*self.filters.values(), None, spacing=18),
-                self._pages,
-                row(None, button("Cancel", self.reject), self.apply),
-                spacing=12,
-                margin=18,
-            )
-        )
+        filters = row(*self.filters.values(), None, spacing=18)
+        self.lay_out(label(_CONSEQUENCES, "muted", wrap=True), filters, self._pages, confirm="Apply revision")
         self._filter()
 
     def _filter(self) -> None:
@@ -153,7 +139,7 @@ def _colour(state: State) -> QColor:
 def _redline(difference: Difference) -> str:
     """The line as HTML, with what goes struck out and what comes underlined."""
     old, new = ([word.text for line in side for word in line.words] for side in (difference.old, difference.new))
-    parts = []
+    parts: list[str] = []
     for step in Indel.opcodes(old, new):
         going, coming = old[step.src_start : step.src_end], new[step.dest_start : step.dest_end]
         tag, colour = {"equal": ("span", theme.colours().text), "delete": ("s", _colour("cut"))}.get(

@@ -217,7 +217,7 @@ def _difference(
     if matched.recording and _bare_words(old) != _bare_words(new):
         inherited["misfit"] = "The text was revised after this line was recorded."
     forebears = dict.fromkeys(each for line in old for each in (*line.former_ids, line.id))
-    revised = []
+    revised: list[Utterance] = []
     for line in new:
         own_id = line.id if revised else matched.id
         captions = [each.edited(word_ids=[kept[w].id for w in each.word_ids]) for each in line.captions]

@@ -15,7 +15,7 @@ from gesture_studio.ui.repertoire.state import RepertoireState
 from gesture_studio.ui.widgets import tip
 
 _FIGURE = QSize(128, 106)
-_NARROWEST, _GAP = 152, 5
+_NARROWEST, _GAP = 152, 6
 
 
 def concern(state: RepertoireState, intent: Intent) -> str:
@@ -31,7 +31,8 @@ def lacks_examples(state: RepertoireState, intent: Intent) -> bool:
 
 class Cards(QListView):
     def __init__(self, state: RepertoireState) -> None:
-        super().__init__(uniformItemSizes=True, mouseTracking=True)
+        super().__init__(uniformItemSizes=True)
+        self.setMouseTracking(True)
         self._state = state
         self._showing = False
         self.intents = Listing[str](self, self._data)
@@ -45,7 +46,6 @@ class Cards(QListView):
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setViewportMargins(_GAP + 2, _GAP, 0, 0)
         self.selectionModel().currentChanged.connect(self._choose)
         self._clock = QTimer(self, interval=1000 // FRAMES_PER_SECOND)
         self._clock.timeout.connect(self._tick)
@@ -113,6 +113,7 @@ class _Card(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillPath(outline, colours.selected if selected else colours.surface)
         painter.setClipRect(stage)
+        painter.fillPath(outline, colours.surface)
         painter.fillPath(outline, theme.tinted(intent.colour, 0.2))
         if frame := self._view.reels.frame(intent, speaker.dominant_hand, self._view.devicePixelRatioF()):
             painter.drawPixmap(stage.center().x() - _FIGURE.width() // 2, stage.top() + 6, frame)

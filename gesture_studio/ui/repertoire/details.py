@@ -3,7 +3,7 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from gesture_studio.domain.change import Edit
 from gesture_studio.domain.edits import repertoire, review
@@ -17,7 +17,7 @@ from gesture_studio.ui.repertoire.fields import Name, scrolling, store_typing
 from gesture_studio.ui.repertoire.forms import MeaningForm, MotionForm
 from gesture_studio.ui.repertoire.state import RepertoireState
 from gesture_studio.ui.stage.preview import MotionPreview
-from gesture_studio.ui.widgets import column, label, panel, row
+from gesture_studio.ui.widgets import column, label, panel, row, show_text
 
 if TYPE_CHECKING:
     from gesture_studio.ui.exporting.characters import MappingEditor
@@ -39,11 +39,12 @@ class Details(QStackedWidget):
         self.motion = MotionForm(self._store, self._preview)
         self.evidence = EvidencePanel(state)
         self._mappings = column(margin=12)
+        self._characters = scrolling(self._mappings)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Sides of the intent")
         self.tabs.addTab(scrolling(column(self.meaning, margin=12)), "Meaning")
         self.tabs.addTab(scrolling(column(self.motion, margin=12)), "Motion")
-        self.tabs.addTab(scrolling(self._mappings), "Characters")
+        self.tabs.addTab(self._characters, "Characters")
         self.tabs.addTab(self.evidence, "Evidence")
         self.tabs.currentChanged.connect(self.refresh)
         tools = [tool_button(session, action) for action in (actions.DUPLICATE, actions.MERGE)]
@@ -51,7 +52,8 @@ class Details(QStackedWidget):
             row(self.name, *tools, self.retire, self.restore, spacing=2), self.concern, self.sharing, spacing=5
         )
         head.setContentsMargins(12, 10, 8, 4)
-        self.addWidget(QWidget())
+        hint = label("Select an intent to shape it here.", "muted")
+        self.addWidget(panel(row(None, hint, None)))
         self.addWidget(panel(column(self.preview, head, self.tabs, spacing=0)))
         state.chosen.connect(self.refresh)
         state.naming.connect(self._begin_naming)
@@ -73,7 +75,7 @@ class Details(QStackedWidget):
         self.motion.show_intent(intent)
         if self.tabs.currentWidget() is self.evidence:
             self.evidence.show_intent(intent)
-        elif self.tabs.currentWidget().isAncestorOf(self._mappings.parentWidget()):
+        elif self.tabs.currentWidget() is self._characters:
             self.mappings.show_intent(intent.id)
 
     @cached_property
@@ -95,8 +97,7 @@ class Details(QStackedWidget):
             concerns.append(f"Often confused with {other.name}. Sharpen their descriptions, or merge them.")
         if lacks_examples(state, intent):
             concerns.append("No examples yet. Three or more help both selectors.")
-        self.concern.setText(" ".join(concerns))
-        self.concern.setVisible(bool(concerns))
+        show_text(self.concern, " ".join(concerns))
 
     def _preview(self, intent: Intent) -> None:
         speaker = self._state.speaker

@@ -1,17 +1,16 @@
 """Fields that are edited in place. Each stores its value when the user leaves it."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFocusEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QComboBox, QLayout, QLineEdit, QPlainTextEdit, QScrollArea, QWidget
 
 from gesture_studio.domain.change import Edit
 from gesture_studio.domain.errors import UserError
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.widgets import column, label, panel
+from gesture_studio.ui.widgets import column, label, panel, show_text
 
 
 class Line(QLineEdit):
@@ -57,8 +56,7 @@ class Name(QWidget):
         try:
             edit(self._session.project)
         except UserError as error:
-            self.problem.setText(str(error))
-            self.problem.show()
+            show_text(self.problem, str(error))
         else:
             self.problem.hide()
             self._session.apply(edit)
@@ -69,6 +67,7 @@ class Text(QPlainTextEdit):
         super().__init__(placeholderText=hint, tabChangesFocus=True)
         self.setAccessibleName(name)
         self.document().setDocumentMargin(1)
+        self.document().setModified(False)
         self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 16)
         self._store = store
 
@@ -87,37 +86,14 @@ class Text(QPlainTextEdit):
         self.store()
 
 
-class Options(QComboBox):
-    def __init__(self, name: str, options: Mapping[Any, str], store: Callable[[Any], object]) -> None:
-        super().__init__(maxVisibleItems=16, minimumContentsLength=6)
-        self.setAccessibleName(name)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._options: list[tuple[Any, str]] = []
-        self.offer(options)
-        self.activated.connect(lambda _: store(self.value))
-
-    @property
-    def value(self) -> Any:
-        return self._options[self.currentIndex()][0]
-
-    def offer(self, options: Mapping[Any, str]) -> None:
-        if list(options.items()) != self._options:
-            self._options = list(options.items())
-            self.clear()
-            self.addItems(list(options.values()))
-
-    def show_value(self, value: object) -> None:
-        self.setCurrentIndex(next((at for at, (each, _) in enumerate(self._options) if each == value), -1))
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling a form must not edit it."""
-        event.ignore()
+def show_value(box: QComboBox, value: object) -> None:
+    box.setCurrentIndex(next((index for index in range(box.count()) if box.itemData(index) == value), 0))
 
 
 def store_typing(form: QWidget) -> None:
     """Store what is being typed, before a form shows another record."""
-    for field in (*form.findChildren(Line), *form.findChildren(Text)):
+    fields: list[Line | Text] = [*form.findChildren(Line), *form.findChildren(Text)]
+    for field in fields:
         field.store()
 
 
@@ -133,8 +109,8 @@ def scrolling(layout: QLayout) -> QScrollArea:
     return area
 
 
-def titled(values: Iterable[str]) -> dict[str | None, str]:
-    return {value: value.replace("-", " ").capitalize() for value in values}
+def titled(values: Iterable[str]) -> dict[str, str | None]:
+    return {value.replace("-", " ").capitalize(): value for value in values}
 
 
 def phrases(text: str) -> tuple[str, ...]:

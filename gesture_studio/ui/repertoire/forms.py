@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QColorDialog, QPlainTextEdit, QSlider, QWidget
 from gesture_studio.domain.repertoire import GestureType, Hand, HandShape, Intent, IntentExample, Shaping
 from gesture_studio.figure.motions import motion_names
 from gesture_studio.ui import theme
-from gesture_studio.ui.repertoire.fields import Line, Options, Text, captioned, phrases, titled
-from gesture_studio.ui.widgets import button, column, label, row
+from gesture_studio.ui.repertoire.fields import Line, Text, captioned, phrases, show_value, titled
+from gesture_studio.ui.widgets import button, column, combo, label, row
 
 Store = Callable[[str, Any], object]
 """Told the name of one of an intent's fields, and its new value."""
@@ -27,9 +27,9 @@ class MeaningForm(QWidget):
         self._store = store
         self._examples: dict[str, IntentExample] = {}
         self._colour = ""
-        self.type = Options("Type", titled(get_args(GestureType)), partial(store, "type"))
+        self.type = combo("Type", titled(get_args(GestureType)), partial(store, "type"))
         self.schema = Line("Image schema", "Such as path", lambda text: store("image_schema", text or None))
-        self.key = Options("Key", {None: "None", **titled("123456789")}, partial(store, "key"))
+        self.key = combo("Key", {"None": None, **titled("123456789")}, partial(store, "key"))
         self.colour = button("", self._ask_colour)
         self.colour.setAccessibleName("Colour")
         hint = "What it conveys, or what a sentence does that calls for it"
@@ -63,9 +63,9 @@ class MeaningForm(QWidget):
     def show_intent(self, intent: Intent) -> None:
         self._examples = {_written(example): example for example in intent.examples}
         self._colour = intent.colour
-        self.type.show_value(intent.type)
+        show_value(self.type, intent.type)
         self.schema.show_text(intent.image_schema or "")
-        self.key.show_value(intent.key)
+        show_value(self.key, intent.key)
         self.colour.setIcon(theme.icon("circle-fill", intent.colour))
         self.description.show_text(intent.description)
         self.examples.show_text("\n".join(self._examples))
@@ -88,18 +88,21 @@ class MotionForm(QWidget):
         super().__init__()
         self._store, self._preview = store, preview
         self._intent = Intent(name="?")
-        self.motion = Options("Start from", titled(sorted(motion_names())), partial(store, "motion"))
-        own = {None: "The motion's own"}
+        self.motion = combo("Start from", titled(sorted(motion_names())), partial(store, "motion"))
+        own = {"The motion's own": None}
         self.choices = {
-            field: Options(name, options, partial(self._shape, field))
+            field: combo(name, options, partial(self._shape, field))
             for field, name, options in (
                 ("hand", "Hand", own | titled(get_args(Hand))),
                 ("hand_shape", "Hand shape", own | titled(get_args(HandShape))),
                 ("place", "Place", own | titled(("low", "middle", "high"))),
-                ("repeats", "Repeats", {1: "Once", 2: "Twice", 3: "Three times", 4: "Four times"}),
+                ("repeats", "Repeats", {"Once": 1, "Twice": 2, "Three times": 3, "Four times": 4}),
             )
         }
-        self.extent = QSlider(Qt.Orientation.Horizontal, minimum=4, maximum=16, pageStep=2, tracking=False)
+        self.extent = QSlider(Qt.Orientation.Horizontal)
+        self.extent.setRange(4, 16)
+        self.extent.setPageStep(2)
+        self.extent.setTracking(False)
         self.extent.setAccessibleName("Size")
         self.extent.sliderMoved.connect(self._slid)
         self.extent.valueChanged.connect(lambda tenths: self._shape("size", tenths / 10))
@@ -112,9 +115,9 @@ class MotionForm(QWidget):
 
     def show_intent(self, intent: Intent) -> None:
         self._intent = intent
-        self.motion.show_value(intent.motion)
+        show_value(self.motion, intent.motion)
         for field, options in self.choices.items():
-            options.show_value(getattr(intent.shaping, field))
+            show_value(options, getattr(intent.shaping, field))
         self.extent.blockSignals(True)
         self.extent.setValue(round(intent.shaping.size * 10))
         self.extent.blockSignals(False)

@@ -10,9 +10,8 @@ from gesture_studio.ui import theme
 from gesture_studio.ui.actions import bindings, tool_button
 from gesture_studio.ui.repertoire import actions
 from gesture_studio.ui.repertoire.cards import Cards, lacks_examples
-from gesture_studio.ui.repertoire.fields import Options
 from gesture_studio.ui.repertoire.state import RepertoireState
-from gesture_studio.ui.widgets import EmptyView, button, column, row
+from gesture_studio.ui.widgets import EmptyView, button, column, combo, row, set_choices
 
 _SHELVES = ("In use", "No examples", "Often confused", "Not in use")
 
@@ -26,7 +25,7 @@ class Gallery(QWidget):
         self.search.setAccessibleName("Find an intent")
         self.search.addAction(theme.icon("magnifying-glass"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.textChanged.connect(self.refresh)
-        self.shelf = Options("Which intents", {each: each for each in _SHELVES}, lambda _: self.refresh())
+        self.shelf = combo("Which intents", {each: each for each in _SHELVES}, lambda _: self.refresh())
         self.shelf.setMinimumWidth(170)
         self.cards = Cards(state)
         self.cards.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -61,9 +60,8 @@ class Gallery(QWidget):
             [intent for intent in in_use if intent.id in state.confused],
             [intent for intent in project.where(Intent, merged_into=None) if intent.id not in used],
         )
-        shelves, shelf = dict(zip(_SHELVES, lists, strict=True)), self.shelf.value
-        self.shelf.offer({name: f"{name} ({len(intents):,})" for name, intents in shelves.items()})
-        self.shelf.show_value(shelf)
+        shelves, shelf = dict(zip(_SHELVES, lists, strict=True)), self.shelf.currentData()
+        set_choices(self.shelf, {f"{name} ({len(intents):,})": name for name, intents in shelves.items()}, shelf)
         wanted = self.search.text().strip().casefold()
         found = [intent.id for intent in shelves[shelf] if wanted in _searchable(intent)]
         self.cards.show_intents(found, state.intent.id if state.intent else None)

@@ -60,7 +60,8 @@ class Inbox(QStackedWidget):
         self._state = state
         self.groups: list[LabelGroup] = []
         self._listed: list[LabelGroup] = []
-        self.tree = QTreeWidget(uniformRowHeights=True)
+        self.tree = QTreeWidget()
+        self.tree.setUniformRowHeights(True)
         self.tree.setAccessibleName("Labels outside the repertoire")
         self.tree.setHeaderLabels(["Label", "Uses", "From", "Looks like"])
         self.tree.header().setStretchLastSection(False)

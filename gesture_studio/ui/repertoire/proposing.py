@@ -18,7 +18,7 @@ from gesture_studio.ui.repertoire.listing import Listing, list_view
 from gesture_studio.ui.repertoire.state import RepertoireState
 from gesture_studio.ui.stage.preview import MotionPreview
 from gesture_studio.ui.suggesting.choosing import confirm_sending, llm_choice
-from gesture_studio.ui.widgets import button, column, label, row
+from gesture_studio.ui.widgets import button, column, label, row, show_text
 from gesture_studio.workflows.suggesting import propose_repertoire
 
 _ICONS = {"": "question", "accepted": "check", "rejected": "x"}
@@ -112,8 +112,7 @@ class Proposals(QDialog):
             try:
                 session.opened.apply(partial(repertoire.add_intent, speaker_id=self._speaker.id, intent=draft))
             except UserError as error:
-                self.problem.setText(str(error))
-                self.problem.show()
+                show_text(self.problem, str(error))
                 return
         self.verdicts[draft.id] = verdict
         if waiting := next((each for each, said in self.verdicts.items() if not said), None):

@@ -1,7 +1,9 @@
 """The cards' looping previews, as frames that are drawn once and then only shown."""
 
 import time
+from collections import deque
 from math import ceil
+from zlib import crc32
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPixmap
@@ -11,7 +13,6 @@ from gesture_studio.figure.painting import paint_pose
 from gesture_studio.figure.performance import Performance
 
 FRAMES_PER_SECOND = 20
-_PAUSE = 0.5
 _DRAWING_SECONDS = 0.012
 """How much of each tick may go to drawing new frames. Cards that must wait show the frame that they showed last."""
 
@@ -19,9 +20,12 @@ _DRAWING_SECONDS = 0.012
 class _Reel:
     def __init__(self, intent: Intent, dominant: Hand) -> None:
         self.performance = Performance.alone(intent, dominant=dominant, variant=0)
-        self.length = ceil((self.performance.end + _PAUSE) * FRAMES_PER_SECOND)
+        length = ceil(self.performance.end * FRAMES_PER_SECOND)
+        still = round(self.performance.phases[0].hold * FRAMES_PER_SECOND)
+        # It lingers on the frame that says most, each motion for its own time so that cards do not move in step.
+        lingering = FRAMES_PER_SECOND // 2 + crc32(intent.motion.encode()) % (2 * FRAMES_PER_SECOND)
+        self.order = deque([*[still] * lingering, *range(still + 1, length), *range(still)])
         self.frames: dict[int, QPixmap] = {}
-        self.position = round(self.performance.phases[0].hold * FRAMES_PER_SECOND)
         self.seen = True
 
     def draw(self, number: int, size: QSize, ratio: float) -> None:
@@ -50,7 +54,7 @@ class Reels:
         key = intent.motion, intent.shaping, dominant
         reel = self._reels[key] = self._reels.get(key) or _Reel(intent, dominant)
         reel.seen = True
-        return reel.frames.get(reel.position)
+        return reel.frames.get(reel.order[0])
 
     def tick(self) -> None:
         """Move each reel on by a frame. Call it once between paints."""
@@ -59,8 +63,8 @@ class Reels:
         deadline = time.perf_counter() + _DRAWING_SECONDS
         for reel in sorted(self._reels.values(), key=lambda reel: len(reel.frames)):
             reel.seen = False
-            following = (reel.position + bool(reel.frames)) % reel.length
+            following = reel.order[1]
             if following not in reel.frames and time.perf_counter() < deadline:
                 reel.draw(following, self._size, self._ratio)
             if following in reel.frames:
-                reel.position = following
+                reel.order.rotate(-1)

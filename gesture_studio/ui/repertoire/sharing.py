@@ -2,16 +2,18 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from gesture_studio.domain.edits.repertoire import free_name
 from gesture_studio.domain.edits.sharing import Clash, Settlement, clashes
 from gesture_studio.domain.repertoire import Speaker, label_key
 from gesture_studio.domain.shared_repertoire import SharedRepertoire
 from gesture_studio.ui.repertoire.choosing import ask_which
-from gesture_studio.ui.repertoire.fields import Options, captioned
+from gesture_studio.ui.repertoire.fields import captioned, show_value
 from gesture_studio.ui.repertoire.state import RepertoireState
-from gesture_studio.ui.widgets import button, column, label, row, tip
+from gesture_studio.ui.suggesting.dialogs import Form
+from gesture_studio.ui.widgets import combo, label, row, tip
 from gesture_studio.workflows.line_names import safe_name
 from gesture_studio.workflows.open_project import Job
 from gesture_studio.workflows.repertoires import (
@@ -24,7 +26,7 @@ from gesture_studio.workflows.repertoires import (
 )
 
 _FILTER = "Repertoires (*.json)"
-_SETTLEMENTS = {"keep": "Keep the project's", "replace": "Replace it", "both": "Have both"}
+_SETTLEMENTS = {"Keep the project's": "keep", "Replace it": "replace", "Have both": "both"}
 
 
 def start_from_shipped(state: RepertoireState, speaker: Speaker) -> None:
@@ -68,64 +70,52 @@ def ask_export(state: RepertoireState, speaker: Speaker) -> None:
         session.start("Exporting the repertoire", write, lambda _: session.notify(f"The repertoire is in {name}."))
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Form):
     """Says what a repertoire would add and for whom, and asks about each clash."""
 
     def __init__(self, state: RepertoireState, speaker: Speaker, offered: dict[str, SharedRepertoire]) -> None:
-        super().__init__(state.session.window)
-        self.setWindowTitle("Add a repertoire")
+        super().__init__(state.session, "Add a repertoire")
         self.setMinimumWidth(640)
         self._state, self._speaker, self._offered = state, speaker, offered
         self._clashes: list[Clash] = []
-        self.source = Options("Repertoire", {name: name for name in offered}, lambda _: self._show())
+        self.source = combo("Repertoire", {name: name for name in offered}, lambda _: self._show())
         self.source.setEnabled(len(offered) > 1)
-        self.target = Options(
-            "For", {False: speaker.name, True: "A new speaker"}, lambda new: self.only.setDisabled(new)
-        )
+        self.target = combo("For", {speaker.name: False, "A new speaker": True}, lambda new: self.only.setDisabled(new))
         self.only = QCheckBox("Retire the speaker's other intents")
         self._contents = label(wrap=True)
         self._warning = label("", "warning", wrap=True)
-        self.table = QTreeWidget(rootIsDecorated=False)
+        self.table = QTreeWidget()
+        self.table.setRootIsDecorated(False)
         self.table.setAccessibleName("Clashes")
         self.table.setHeaderLabels(["Intent", "Differs in", "What to do"])
         self.table.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.settlements: list[Options] = []
-        self.for_all = Options("For every clash", {None: "For all…", **_SETTLEMENTS}, self._settle_all)
+        self.settlements: list[QComboBox] = []
+        self.for_all = combo("For every clash", {"For all…": None, **_SETTLEMENTS}, self._settle_all)
         self.for_all.setMinimumWidth(170)
-        self.add = button("Add", self._take, primary=True)
-        self.add.setDefault(True)
-        self.setLayout(
-            column(
-                row(captioned(self.source), captioned(self.target), spacing=12),
-                self._contents,
-                self.only,
-                self._warning,
-                self.table,
-                row(self.for_all, None, button("Cancel", self.reject), self.add),
-                spacing=12,
-                margin=18,
-            )
-        )
+        whose = row(captioned(self.source), captioned(self.target), spacing=12)
+        self.lay_out(whose, self._contents, self.only, self._warning, self.table, confirm="Add", aside=[self.for_all])
+        self.accepted.connect(self._take)
         self.finished.connect(self.deleteLater)
         self._show()
 
     def _show(self) -> None:
-        shared = self._offered[self.source.value]
+        shared = self._offered[self.source.currentData()]
         names = [intent.name for intent in shared.intents]
         listed = ", ".join(names[:30]) + (" and more" if len(names) > 30 else "")
-        about = SHIPPED.get(self.source.value.lower(), "")
+        about = SHIPPED.get(self.source.currentData().lower(), "")
         origin = f"{about} Its descriptions and examples are model-labelled.\n\n" if about else ""
         self._contents.setText(f"{origin}{len(names):,} intents: {listed}.")
         self._clashes = clashes(self._state.session.project, shared)
         self._warning.setText("The project defines these in another way. Replacing one changes it for every speaker.")
         self.table.clear()
         self.settlements = [
-            Options(f"What to do with {c.ours.name}", _SETTLEMENTS, lambda _: None) for c in self._clashes
+            combo(f"What to do with {c.ours.name}", _SETTLEMENTS, lambda _: None) for c in self._clashes
         ]
         for clash, options in zip(self._clashes, self.settlements, strict=True):
             item = QTreeWidgetItem(self.table, [clash.ours.name, ", ".join(clash.differences)])
             item.setToolTip(1, tip(f"The project's: {clash.ours.description}\nThe other: {clash.theirs.description}"))
+            item.setSizeHint(2, options.sizeHint() + QSize(0, 8))
             self.table.setItemWidget(item, 2, options)
         for each in (self._warning, self.table, self.for_all):
             each.setVisible(bool(self._clashes))
@@ -133,15 +123,16 @@ class ImportDialog(QDialog):
 
     def _settle_all(self, settlement: Settlement | None) -> None:
         for options in self.settlements if settlement else ():
-            options.show_value(settlement)
+            show_value(options, settlement)
 
     def _take(self) -> None:
-        session, speaker, shared = self._state.session, self._speaker, self._offered[self.source.value]
-        if self.target.value:
+        session, speaker, shared = self._state.session, self._speaker, self._offered[self.source.currentData()]
+        if self.target.currentData():
             taken = {label_key(each.name) for each in session.project.where(Speaker)}
             speaker = Speaker(name=free_name(shared.speaker.name, taken))
-        settled = {clash.theirs.id: each.value for clash, each in zip(self._clashes, self.settlements, strict=True)}
+        settled = {
+            clash.theirs.id: each.currentData() for clash, each in zip(self._clashes, self.settlements, strict=True)
+        }
         edits = importing(shared, speaker, settled, only=self.only.isChecked())
         state = self._state
         session.start("Adding the repertoire", lambda job: job.apply(*edits), lambda _: state.show_speaker(speaker.id))
-        self.accept()

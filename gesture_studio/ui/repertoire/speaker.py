@@ -10,10 +10,19 @@ from gesture_studio.domain.edits import repertoire, review
 from gesture_studio.domain.repertoire import Speaker
 from gesture_studio.ui.actions import tool_button
 from gesture_studio.ui.repertoire.actions import ADD_SPEAKER, REMOVE_SPEAKER
-from gesture_studio.ui.repertoire.fields import Name, Options, Text, captioned, phrases, scrolling, store_typing, titled
+from gesture_studio.ui.repertoire.fields import (
+    Name,
+    Text,
+    captioned,
+    phrases,
+    scrolling,
+    show_value,
+    store_typing,
+    titled,
+)
 from gesture_studio.ui.repertoire.state import RepertoireState
 from gesture_studio.ui.sound.voices import VoicePicker
-from gesture_studio.ui.widgets import column, label, row, tip
+from gesture_studio.ui.widgets import column, combo, label, row, set_choices, tip
 
 
 class SpeakerPanel(QWidget):
@@ -21,16 +30,17 @@ class SpeakerPanel(QWidget):
         super().__init__()
         self._state, self._shown = state, ""
         session = state.session
-        self.speakers = Options("Speaker", {}, state.show_speaker)
+        self.speakers = combo("Speaker", {}, state.show_speaker)
         self.name = Name(session, "Speaker's name", self._renaming)
         self.role = Text("Role", "Such as: a family doctor", 2, partial(self._store, "role"))
         self.setting = Text("Setting", "Where, and to whom", 2, partial(self._store, "setting"))
-        self.rate = QDoubleSpinBox(minimum=1, maximum=100, decimals=0, keyboardTracking=False)
+        self.rate = QDoubleSpinBox(minimum=1, maximum=100, decimals=0)
+        self.rate.setKeyboardTracking(False)
         self.rate.setAccessibleName("Gesture rate")
         self.rate.setToolTip(tip("Gestures per 100 words. It never removes one that a person accepted."))
         self.rate.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.rate.valueChanged.connect(partial(self._store, "gesture_rate"))
-        self.hand = Options("Dominant hand", titled(("right", "left")), partial(self._store, "dominant_hand"))
+        self.hand = combo("Dominant hand", titled(("right", "left")), partial(self._store, "dominant_hand"))
         hint = "Phrases that get no gesture, with commas between"
         self.never_on = Text("Never gestures on", hint, 2, lambda text: self._store("never_on", phrases(text)))
         self.voice = VoicePicker(session)
@@ -60,14 +70,14 @@ class SpeakerPanel(QWidget):
             store_typing(self)
             self._shown = speaker.id
             self.voice.show_speaker(speaker.id)
-        self.speakers.offer({each.id: each.name for each in self._state.session.project.where(Speaker)})
-        self.speakers.show_value(speaker.id)
+        everyone = self._state.session.project.where(Speaker)
+        set_choices(self.speakers, {each.name: each.id for each in everyone}, speaker.id)
         self.speakers.setVisible(self.speakers.count() > 1)
         self.name.show_text(speaker.name)
         self.role.show_text(speaker.role)
         self.setting.show_text(speaker.setting)
         self.never_on.show_text(", ".join(speaker.never_on))
-        self.hand.show_value(speaker.dominant_hand)
+        show_value(self.hand, speaker.dominant_hand)
         self.rate.blockSignals(True)
         self.rate.setValue(speaker.gesture_rate)
         self.rate.blockSignals(False)

@@ -11,10 +11,9 @@ from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.schedule import Schedule
 from gesture_studio.ui import theme
-from gesture_studio.ui.repertoire.fields import Options
 from gesture_studio.ui.repertoire.state import RepertoireState
 from gesture_studio.ui.stage.preview import MotionPreview
-from gesture_studio.ui.widgets import button, column, label, row, set_role
+from gesture_studio.ui.widgets import button, column, combo, label, row, set_role
 from gesture_studio.workflows.open_project import Job
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ class TryIt(QWidget):
         self.sentence = QLineEdit(placeholderText="Type a sentence", maxLength=600)
         self.sentence.setAccessibleName("Sentence to try")
         self.sentence.returnPressed.connect(self.perform)
-        self.selector = Options("Selector", {"builtin": "Built-in", "llm": "Language model"}, lambda _: self.perform())
+        self.selector = combo("Selector", {"Built-in": "builtin", "Language model": "llm"}, lambda _: self.perform())
         self.selector.setMinimumWidth(150)
         self.preview = MotionPreview()
         self.words = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignCenter)
@@ -53,7 +52,7 @@ class TryIt(QWidget):
     def refresh(self) -> None:
         """The built-in selector answers again after each edit. A model is asked only when the user says so."""
         speaker = self._state.speaker
-        following = self.isVisible() and self._basis and self.selector.value == "builtin"
+        following = self.isVisible() and self._basis and self.selector.currentData() == "builtin"
         if following and speaker and self._basis != (speaker, self._state.session.project.repertoire(speaker)):
             self.perform()
 
@@ -84,7 +83,7 @@ class TryIt(QWidget):
         from gesture_studio.selection.choice import Choice
         from gesture_studio.ui.suggesting.choosing import confirm_sending, llm_choice
 
-        if self.selector.value == "builtin":
+        if self.selector.currentData() == "builtin":
             return Choice()
         choice = llm_choice(self._state.session)
         return choice if choice and confirm_sending(self._state.session, choice, [text]) else None
@@ -102,7 +101,7 @@ class TryIt(QWidget):
         for played in answer.gestures:
             proposal = played.gesture.proposal
             sure = f"{proposal.confidence:.0%}" if proposal and proposal.confidence is not None else ""
-            lines.append(" · ".join(filter(None, (played.label, sure, proposal and proposal.reason))))
+            lines.append(" · ".join(filter(None, (played.label, sure, proposal.reason if proposal else ""))))
         lines += [f"{each.label} is not played: {each.reason}." for each in answer.dropped]
         nothing = "No gesture. To get one, add a sentence like this to an intent's examples."
         self.outcome.setText("\n".join([*(lines[:8] or [nothing]), answer.notice]).strip())
