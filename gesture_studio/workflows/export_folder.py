@@ -35,7 +35,7 @@ class Clash(UserError):
 class _Manifest(Value):
     gesture_studio_export: Literal[1]
     files: dict[str, tuple[str, ...]]
-    """The SHA-256 of each. While an export is under way, a file has both its old one and its new one."""
+    """The SHA-256 of each. While an export is under way, a file has several."""
 
 
 @dataclass(frozen=True)
@@ -122,12 +122,17 @@ def fill_folder(
     final = left | {name: (digest,) for name, digest in wanted.items() if name in recorded or name not in same}
     writing = [name for name in wanted if name not in same]
     if writing:
-        _write_manifest(folder, recorded | {name: (*recorded.get(name, ()), wanted[name]) for name in writing})
+        # If the export is killed, the next one must know each file as ours, at whatever stage it was left.
+        stages = {
+            name: (*(recorded.get(name, ()) if name in present else [_digest(b"")]), wanted[name]) for name in writing
+        }
+        _write_manifest(folder, recorded | stages)
     for name in removed:
         with explained("remove", present[name]):
             present[name].unlink(missing_ok=True)
+    taken = set(map(folded, found))
     for name in writing:
-        _write(folder / name, files[name])
+        _write(folder / name, files[name], new=folded(name) not in taken)
     if writing or final != recorded:
         _write_manifest(folder, final)
     return FolderChanges(
@@ -171,12 +176,21 @@ def _write_manifest(folder: Path, files: Mapping[str, tuple[str, ...]]) -> None:
     write_whole(folder / MANIFEST, manifest.model_dump_json(indent=1).encode())
 
 
-def _write(path: Path, content: Content) -> None:
-    if isinstance(content, bytes):
-        write_whole(path, content)
-    else:
+def _write(path: Path, content: Content, *, new: bool) -> None:
+    if isinstance(content, Path):
         with replacing(path) as scratch:
             shutil.copyfile(content, scratch)
+    elif new:
+        # Quicker than a rename, and it cannot replace a file that has only just appeared.
+        with explained("write", path), path.open("xb") as file:
+            try:
+                file.write(content)
+                file.flush()
+            except OSError:
+                file.raw.truncate(0)  # The next export would take a part of the file for the user's edit.
+                raise
+    else:
+        write_whole(path, content)
 
 
 def _digest(content: Content) -> str:

@@ -1,5 +1,6 @@
 """Exporting a project: BML for a realizer, a cue sheet, annotations or a video."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -11,8 +12,8 @@ from gesture_studio.domain.character import Character, Dialect
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.gesture import Gesture
 from gesture_studio.domain.project import Project
-from gesture_studio.domain.repertoire import Speaker
-from gesture_studio.domain.schedule import Schedule
+from gesture_studio.domain.repertoire import Intent, Speaker
+from gesture_studio.domain.schedule import Schedule, schedule
 from gesture_studio.domain.transcript import Transcript, Utterance
 from gesture_studio.files import write_whole
 from gesture_studio.formats import bml
@@ -23,7 +24,6 @@ from gesture_studio.workflows.export_folder import Content, OwnFiles, check_file
 from gesture_studio.workflows.export_summary import ExportSummary, Remark
 from gesture_studio.workflows.line_names import line_names
 from gesture_studio.workflows.open_project import Job
-from gesture_studio.workflows.scheduling import schedule_of
 
 if TYPE_CHECKING:
     from gesture_studio.workflows.speaking import Sound
@@ -31,6 +31,9 @@ if TYPE_CHECKING:
 Format = Literal["smartbody", "bml", "greta", "cues", "eaf", "textgrid", "video", "gesture-map"]
 ONE_TRANSCRIPT: tuple[Format, ...] = ("eaf", "textgrid", "video")
 WITH_AUDIO: tuple[Format, ...] = ("smartbody", "bml", "greta", "cues")
+
+_BATCH = 100
+"""Utterances that are read from the project at a time."""
 
 
 @dataclass(frozen=True)
@@ -122,12 +125,12 @@ class _Export:
         dialect = self.character.dialect
         files: dict[str, Content] = {}
         with TemporaryDirectory() as scratch:
-            for name, schedule, sound in self._lines(self.options.audio, visemes=dialect == "smartbody"):
-                files[f"{name}.xml"] = bml.as_file(bml.request(dialect, schedule, name))
+            for name, made, sound in self._lines(self.options.audio, visemes=dialect == "smartbody"):
+                files[f"{name}.xml"] = bml.as_file(bml.request(dialect, made, name))
                 if sound:
                     files[f"{name}.wav"] = _staged(sound, Path(scratch, f"{len(files)}.wav"))
                 if sound and dialect == "smartbody":
-                    marks = smartbody.speech_schedule(schedule, sound.visemes, sound.origin)
+                    marks = smartbody.speech_schedule(made, sound.visemes, sound.origin)
                     files[f"{name}.bml"] = bml.as_file(marks)
             self._fill(folder, files)
 
@@ -138,8 +141,8 @@ class _Export:
         files: dict[str, Content] = {}
         lines = []
         with TemporaryDirectory() as scratch:
-            for name, schedule, sound in self._lines(self.options.audio):
-                line = CuedLine(schedule.utterance.line_id or name, schedule)
+            for name, made, sound in self._lines(self.options.audio):
+                line = CuedLine(made.utterance.line_id or name, made)
                 if sound:
                     files[f"{name}.wav"] = _staged(sound, Path(scratch, f"{len(files)}.wav"))
                     line = line._replace(audio=f"{folder.name}/{name}.wav", origin=sound.origin)
@@ -152,9 +155,8 @@ class _Export:
         from gesture_studio.workflows.filming import export_video
 
         assert self.transcript
-        project = self.job.project
-        for name, utterance in self._named():
-            self.summary.take(name, schedule_of(project, utterance, self.character, accepted_only=True))
+        for _ in self._lines(audio=False):
+            pass  # The summary is all that is wanted of them.
         export_video(self.job, self.transcript, self.character, out)
 
     def annotations(self, out: Path, format: Format) -> None:
@@ -164,8 +166,8 @@ class _Export:
         (export_eaf if format == "eaf" else export_textgrid)(self.job.project, self.job.path, self.transcript, out)
         self.summary = ExportSummary(out, None, what=f"the annotations of {self.transcript.name}")
 
-    def _named(self) -> Iterator[tuple[str, Utterance]]:
-        """Also sums up the gestures that no utterance's schedule will speak of."""
+    def _accepted(self) -> Iterator[tuple[str, Utterance, list[Gesture]]]:
+        """Each utterance with its name and gestures. Those that no schedule will speak of go into the summary."""
         project = self.job.project
         within = [self.transcript.id] if self.transcript else project.ids(Transcript)
         names = exported_names(project, self.transcript)
@@ -175,11 +177,17 @@ class _Export:
         for gesture in project.where(Gesture, status="accepted", utterance_id=None, transcript_id=within):
             text = f"{project.label(gesture)}: its utterance was deleted"
             self.summary.lost.append(Remark(text, None, gesture.id))
-        for done, (utterance_id, name) in enumerate(names.items()):
-            self.job.progress(done, len(names))
-            if done % 100 == 0:
-                project.release()
-            yield name, project.get(Utterance, utterance_id)
+        ids = list(names)
+        for start in range(0, len(ids), _BATCH):
+            batch = ids[start : start + _BATCH]
+            project.release()
+            utterances = {each.id: each for each in project.where(Utterance, id=batch)}
+            gestures = defaultdict(list)
+            for gesture in project.where(Gesture, utterance_id=batch, status="accepted"):
+                gestures[gesture.utterance_id].append(gesture)
+            for done, each in enumerate(batch, start):
+                self.job.progress(done, len(ids))
+                yield names[each], utterances[each], gestures[each]
 
     def _lines(self, audio: bool, *, visemes: bool = False) -> Iterator[_Line]:
         project = self.job.project
@@ -189,11 +197,11 @@ class _Export:
 
                 voices = stack.enter_context(Voices())
             errors = []
-            for name, utterance in self._named():
-                sound = None
+            intents = {each.id: each for each in project.where(Intent)}
+            for name, utterance, gestures in self._accepted():
+                sound, speaker = None, project.get(Speaker, utterance.speaker_id)
                 if audio:
                     transcript = project.get(Transcript, utterance.transcript_id)
-                    speaker = project.get(Speaker, utterance.speaker_id)
                     try:
                         sound = voices.sound(self.job.path, transcript, utterance, speaker, visemes=visemes)
                     except UserError as error:
@@ -201,10 +209,9 @@ class _Export:
                         self._failed.append(name)
                         self.summary.failures.append(Remark(f"{name}: {error}", utterance.id))
                         continue
-                heard = sound.words if sound else None
-                schedule = schedule_of(project, utterance, self.character, heard, accepted_only=True)
-                self.summary.take(name, schedule)
-                yield _Line(name, schedule, sound)
+                made = schedule(utterance, gestures, speaker, intents, self.character, sound.words if sound else None)
+                self.summary.take(name, made)
+                yield _Line(name, made, sound)
         if not self.summary.utterances:
             raise errors[0]
 
