@@ -82,7 +82,7 @@ def read_workbook(path: Path) -> dict[str, list[Row]]:
         with warnings.catch_warnings(action="ignore"):
             for sheet in openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets:
                 # Many programs store a wrong size, which would cut the sheet short.
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 if sheet.sheet_state == "visible":
                     sheets[sheet.title] = _filled([_shown(c.value, c.number_format) for c in r] for r in sheet.rows)
     except UserError:

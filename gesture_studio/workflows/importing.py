@@ -55,6 +55,7 @@ class AlreadyImported(UserError):
             f"{name} is already in the project, as “{transcript.name}”. To take in changes to it, give --update or "
             "--into with that name. To add it a second time, give --again."
         )
+        self.transcript = transcript
 
 
 def import_file(
@@ -67,8 +68,10 @@ def import_file(
 
     def certain(project: Project | None) -> Reading:
         reading = read(file, options.hints_for(project))
-        if reading.doubt or reading.fault:
-            raise UserError(f"{file}: {reading.doubt}" if reading.doubt else reading.fault)
+        if reading.doubt:
+            raise UserError(f"{file}: {reading.doubt.question} Choose with {reading.doubt.option}.")
+        if reading.fault:
+            raise UserError(reading.fault)
         return reading
 
     if project_path.exists() or options.into or options.update:
@@ -94,7 +97,7 @@ def take_in(job: Job, script: Script, reading: Reading, options: ImportOptions) 
     else:
         own_name = script.stem if isinstance(script, Path) else "Pasted script"
         transcript = Transcript(name=options.name.strip() or own_name, sources=(source,))
-    report, notes = [], list(reading.notes)
+    report, notes = list[str](), list(reading.notes)
     draft, founder = reading.draft, shipped_repertoire()[0]
 
     def add(project: Project) -> Change:

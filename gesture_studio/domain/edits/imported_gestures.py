@@ -32,8 +32,8 @@ def observed_records(
         return [], []
     adopt = _adopter(project, transcript_id)
     lines = defaultdict(list)
-    for utterance in utterances:
-        lines[utterance.speaker_id].append(utterance)
+    for line in utterances:
+        lines[line.speaker_id].append(line)
     anyone, own = utterance_spans(utterances), {each: utterance_spans(lines[each]) for each in lines}
     gestures = []
     for draft in drafts:
@@ -172,7 +172,7 @@ def _in_units(gestures: Iterable[Gesture]) -> tuple[list[Gesture], list[Unit]]:
     for gesture in gestures:
         if gesture.unit_id and gesture.utterance_id and gesture.word_ids:
             groups[gesture.unit_id, gesture.utterance_id].append(gesture)
-    units, homes = [], {}
+    units, homes = [], dict[str, str]()
     for (_, utterance_id), group in groups.items():
         members = [UnitMember(word_ids=g.word_ids, description=g.description, begin=g.begin, end=g.end) for g in group]
         unit_id = derived_id("unit", *(gesture.id for gesture in group))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -73,8 +73,9 @@ def likely_unit(lengths: Iterable[float], *, of_words: bool) -> tuple[TimeUnit, 
 
 def in_time_order(passages: list[Passage], content: Content) -> list[Passage]:
     """Passages sorted by time, if they are out of order. Times that start over, as in two files joined, are refused."""
-    starts = list(accumulate((each.start for each in passages), lambda last, own: last if own is None else own))
-    keys = [start or 0.0 for start in starts]
+    keys: list[float] = []
+    for passage in passages:
+        keys.append(passage.start if passage.start is not None else keys[-1] if keys else 0.0)
     backward = next((index for index in range(1, len(keys)) if keys[index] < keys[index - 1] - _SLIP), None)
     if backward is None:
         return passages

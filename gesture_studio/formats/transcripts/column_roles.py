@@ -9,7 +9,7 @@ from gesture_studio.domain.repertoire import label_key
 from gesture_studio.domain.words import bare
 from gesture_studio.formats.transcripts.clock import stamp_of
 from gesture_studio.formats.transcripts.column_names import VAGUE, named_role
-from gesture_studio.formats.transcripts.content import GESTURE_ROLES, Hints, Role, find_name, listed
+from gesture_studio.formats.transcripts.content import GESTURE_ROLES, Doubt, Hints, Role, find_name
 from gesture_studio.formats.transcripts.table import Table
 from gesture_studio.formats.transcripts.tier_roles import names_a_tier
 from gesture_studio.formats.transcripts.vocabulary import hand_of, type_of
@@ -25,7 +25,7 @@ class Columns:
     def __init__(self, table: Table, hints: Hints) -> None:
         self.table, self.hints = table, hints
         self.roles: dict[int, Role] = {}
-        self.doubt = ""
+        self.doubt: Doubt | None = None
         self._named = {i: found for i, name in enumerate(table.names) if table.headed and (found := named_role(name))}
         known = set(map(label_key, table.names))
         self._give({name: role for name, role in hints.roles.items() if label_key(name) in known})
@@ -35,7 +35,8 @@ class Columns:
         if self.of("tier") is not None:
             self._find_labels()
             return
-        self._give(dict.fromkeys(hints.words_tiers, "words") | dict.fromkeys(hints.gesture_tiers, "intent"))
+        self._give(dict.fromkeys(hints.words_tiers, "words"))
+        self._give(dict.fromkeys(hints.gesture_tiers, "intent"))
         self._give(dict(hints.roles))
         self._by_name("speaker")
         self._find_gestures()
@@ -102,14 +103,7 @@ class Columns:
         if start is None:
             return
         starts = values[start]
-
-        def same(index: int) -> bool:
-            return any(
-                _share(starts, values[index], lambda a, b, k=k: abs(a * k - b) < 0.0011 * max(1, k)) == 1
-                for k in (1, 1000, 0.001)
-            )  # type: ignore[misc]
-
-        later = [index for index in values if index > start and not same(index)]
+        later = [index for index in values if index > start and not _same_times(starts, values[index])]
         clock = ":" in self.table.values(start)[0]
         if later and _share(starts, values[later[0]], float.__le__) > 0.7 and _rises(values[later[0]]):
             self.roles |= {start: "start", later[0]: "end"}
@@ -138,7 +132,8 @@ class Columns:
             (elan_like and (in_blocks or labelled) and len(names) < 200)
             or (labelled and any(map(names_a_tier, names)) and len(names) < 200)
         ):
-            self.roles |= {0: "tier"} | ({1: "speaker"} if start == 2 else {})
+            self.roles[0] = "tier"
+            self.roles.setdefault(1, "speaker")
 
     def _find_labels(self) -> None:
         """In a sheet of tiers, one column holds every tier's labels."""
@@ -184,9 +179,10 @@ class Columns:
         if self.of("words") is None or self.of_timed_words:
             return
         self._by_name("directions")
-        counts = lambda index: self.of("start") is not None and self._is_numeric(index)  # noqa: E731
-        self._by_name("id", lambda index: self.table.values(index) and not counts(index))
-        if self.of("id") is None and (ids := [i for _, i in self._ranked("words", self._are_ids) if not counts(i)]):
+        # A column called "line" may hold the ID. Among timed rows, a column of numbers only counts them.
+        ids = [index for _, index in (*self._ranked("id", self.table.values), *self._ranked("words", self._are_ids))]
+        ids = [index for index in ids if self.of("start") is None or not self._is_numeric(index)]
+        if self.of("id") is None and ids:
             self.roles[ids[0]] = "id"
 
     def _speech_by_value(self) -> None:
@@ -205,7 +201,8 @@ class Columns:
         best = max(texts, key=variety)
         # An aligner writes each word twice: as it was given, and as it was found.
         words = next(index for index in texts if self._repeats(index, best))
-        self.roles |= {index: "skip" for index in texts if self._repeats(index, words)} | {words: "words"}
+        self.roles |= {index: "skip" for index in texts if self._repeats(index, words)}
+        self.roles[words] = "words"
         rest = [index for index in texts if index not in self.roles]
         if self.of("speaker") is None and (names := [index for index in rest if self._are_names(index, words)]):
             self.roles[names[0]] = "speaker"
@@ -215,8 +212,7 @@ class Columns:
 
     def _doubt_between(self, columns: Sequence[int], what: str, option: str) -> None:
         if len(columns) > 1:
-            choices = listed(self.table.names[index] for index in columns)
-            self.doubt = f"more than one column could hold the {what}: {choices}. Choose with {option} NAME."
+            self.doubt = Doubt.between((self.table.names[index] for index in columns), "column", what, option)
 
     def _are_ids(self, index: int) -> bool:
         return self.table.mostly(index, re.compile(r"[\w./-]*[\d_][\w./-]*").fullmatch, 0.9) and (
@@ -240,3 +236,9 @@ def _share(first: Sequence[float], second: Sequence[float], test: Callable[[floa
 
 def _rises(values: Sequence[float]) -> bool:
     return len(values) < 4 or mean(a <= b for a, b in pairwise(values)) > 0.7
+
+
+def _same_times(first: Sequence[float], second: Sequence[float]) -> bool:
+    """In the same unit, or one in seconds and the other in milliseconds."""
+    pairs = list(zip(first, second, strict=True))
+    return any(all(abs(a / j - b / k) < 0.0011 for a, b in pairs) for j, k in ((1, 1), (1, 1000), (1000, 1)))

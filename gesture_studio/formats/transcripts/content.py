@@ -88,6 +88,18 @@ class Track(NamedTuple):
     """None for a column, which has no speaker of its own."""
 
 
+class Doubt(NamedTuple):
+    """What had to be guessed. The dialog shows the guess, and the command refuses it."""
+
+    question: str
+    option: str
+    """How the command is told the answer."""
+
+    @classmethod
+    def between(cls, names: Iterable[str], noun: str, what: str, option: str) -> "Doubt":
+        return cls(f"more than one {noun} could hold the {what}: {listed(names)}.", f"{option} NAME")
+
+
 @dataclass
 class Content:
     streams: list[list[Passage]] = field(default_factory=list)
@@ -99,8 +111,7 @@ class Content:
     sheets: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What was left out, or taken in a way that the user should know of."""
-    doubt: str = ""
-    """What had to be guessed, with the choices. The dialog shows the guess, and the command refuses it."""
+    doubt: Doubt | None = None
     recordings: str = ""
     """The media that the file names."""
     fault: Unreadable | None = None

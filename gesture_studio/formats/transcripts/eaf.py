@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
-from typing import cast
 from urllib.parse import unquote
 
 from lxml import etree
@@ -142,4 +141,4 @@ def _linked(siblings: list[etree._Element]) -> list[etree._Element]:
 
 
 def _value(annotation: etree._Element) -> str:
-    return cast(str, annotation[0].text or "").strip() if len(annotation) else ""
+    return (annotation[0].text or "").strip() if len(annotation) else ""

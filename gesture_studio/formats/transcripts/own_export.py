@@ -90,21 +90,21 @@ def restored(tiers: Sequence[Tier]) -> Draft:
             suggested = each.choice("origin", Literal["suggested", "drawn"], usual) == "suggested"
             if kind == "suggested" or not (suggested and (each.speaker, each.entry.span, each.entry.text) in twins):
                 line = _line_of(each.entry, lines.get(each.speaker, anyone))
-                status = "accepted" if kind == "approved" else each.choice("status", Status, "pending")
+                status: Status = "accepted" if kind == "approved" else each.choice("status", Status, "pending")
                 _add(draft, each, _played(each, line, suggested, status), line)
     return draft
 
 
 def _annotations(tiers: Sequence[Tier]) -> defaultdict[str, list[_Annotation]]:
     """By kind. A detail belongs to the annotation of its own lane that it overlaps most."""
-    parsed = [(*found.groups(""), tier) for tier in tiers if (found := _NAME.fullmatch(tier.name))]
-    by_kind, lanes = defaultdict(list), {}
-    for kind, lane, detail, speaker, tier in parsed:
+    parsed = [(found.groups(""), tier) for tier in tiers if (found := _NAME.fullmatch(tier.name))]
+    by_kind, lanes = defaultdict[str, list[_Annotation]](list), {}
+    for (kind, lane, detail, speaker), tier in parsed:
         if not detail and kind not in ("words", "theme"):
             own = [_Annotation(entry, speaker) for entry in tier.checked()]
             by_kind[kind] += own
             lanes[kind, lane, speaker] = Spans((each.entry.span, each) for each in own)
-    for kind, lane, detail, speaker, tier in parsed:
+    for (kind, lane, detail, speaker), tier in parsed:
         kind, detail = ("utterances", kind) if kind in ("words", "theme") else (kind, detail)
         detail = re.sub(r"^(words|stroke) \d+$", r"\1", detail)
         owners = lanes.get((kind, lane, speaker), Spans([]))
@@ -199,7 +199,7 @@ def _observed(each: _Annotation, line: _Line | None) -> Gesture:
         tier=each.text("source tier"),
     )
     gesture = _gesture(each, utterance_id=None, origin="observed", status=None, observation=seen)
-    return placed(gesture, line and line.utterance, line and line.times)
+    return placed(gesture, line.utterance, line.times) if line else gesture
 
 
 def _played(each: _Annotation, line: _Line, suggested: bool, status: Status) -> Gesture:

@@ -12,7 +12,7 @@ from gesture_studio.files import read_text
 from gesture_studio.formats.sheet_cells import WORKBOOK_SUFFIXES, read_workbook
 from gesture_studio.formats.transcripts.anvil import read_anvil
 from gesture_studio.formats.transcripts.captions import holds_cues, read_captions
-from gesture_studio.formats.transcripts.content import Content, Hints, Track, Unreadable, counted, listed
+from gesture_studio.formats.transcripts.content import Content, Doubt, Hints, Track, Unreadable, counted, listed
 from gesture_studio.formats.transcripts.eaf import read_eaf
 from gesture_studio.formats.transcripts.script import read_script
 from gesture_studio.formats.transcripts.sheet import holds_table, read_sheet, read_sheets
@@ -63,8 +63,7 @@ class Reading:
     sheets: list[str]
     """A workbook's sheets, the one that was read first."""
     notes: list[str]
-    doubt: str
-    """As in `Content`."""
+    doubt: Doubt | None
     fault: str
     """Why it cannot be imported as it was read."""
     recordings: str

@@ -17,6 +17,7 @@ from gesture_studio.formats.transcripts.column_roles import DETAIL_ROLES, TIME_R
 from gesture_studio.formats.transcripts.content import (
     GESTURE_ROLES,
     Content,
+    Doubt,
     Hints,
     Passage,
     Role,
@@ -88,7 +89,7 @@ def read_sheets(sheets: Mapping[str, Sequence[Row]], hints: Hints) -> Content:
     content = _read_table(table_of(sheets[likely[0]] if likely else [], hints), hints)
     content.sheets = [likely[0], *(name for name in sheets if name != likely[0])]
     if len(likely) > 1:
-        content.doubt = f"more than one sheet could be meant: {listed(likely)}. Choose with --sheet NAME."
+        content.doubt = Doubt.between(likely, "sheet", "transcript", "--sheet")
     if others := content.sheets[1:]:
         content.notes.append(f"Left out the sheet{'s' * (len(others) > 1)} {listed(others)}.")
     return content
@@ -98,7 +99,7 @@ def _read_table(table: Table, hints: Hints) -> Content:
     # ELAN can also export a column for each tier, after columns of times with these names.
     column_tiers = any(re.match(r"Begin Time - ", name) for name in table.names)
     columns = Columns(table, replace(hints, words_tiers=(), gesture_tiers=(), roles={}) if column_tiers else hints)
-    content = Content(doubt="" if column_tiers else columns.doubt)
+    content = Content(doubt=None if column_tiers else columns.doubt)
     if table.left_out:
         content.notes.append(f"Left out {_rows(table.left_out)}, above or below the data.")
     if columns.of("tier") is not None or column_tiers:
@@ -121,7 +122,7 @@ def _read_table(table: Table, hints: Hints) -> Content:
 def _gather(content: Content, columns: Columns, kept: list[int]) -> None:
     table = columns.table
     for role in ("words", "speaker", "id", *TIME_ROLES):
-        if len(several := columns.all(role)) > 1:  # type: ignore[arg-type]
+        if len(several := columns.all(role)) > 1:
             raise Unreadable(
                 "", f"only one column can have the role {role}: {listed(table.names[i] for i in several)}."
             )

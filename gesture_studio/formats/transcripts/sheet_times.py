@@ -9,7 +9,7 @@ from gesture_studio.formats.sheet_cells import Row
 from gesture_studio.formats.transcripts.clock import SECONDS_IN, Stamp, check_span, likely_unit, not_a_time, stamp_of
 from gesture_studio.formats.transcripts.column_names import stated_unit
 from gesture_studio.formats.transcripts.column_roles import NO_VALUE, Columns
-from gesture_studio.formats.transcripts.content import Content, TimeUnit, Unreadable
+from gesture_studio.formats.transcripts.content import Content, Doubt, TimeUnit, Unreadable
 
 _SLOW_RATE = 110
 """Words per minute. A row with a start and no end lasts no longer than its words would take at this rate."""
@@ -40,8 +40,9 @@ def row_spans(columns: Columns, content: Content) -> list[Span | None]:
             raise Unreadable(f"row {row.number}", "it has one of its two times but not the other.")
         begins = first.seconds(start_scale)
         length = last.seconds(second_scale) if last else estimated_duration(text, _SLOW_RATE) * bool(text)
-        spans.append(Span(begins, round(begins + length, 6) if end is None else length))
-        check_span(*spans[-1], f"row {row.number}")  # type: ignore[misc]
+        ends = round(begins + length, 6) if end is None else length
+        check_span(begins, ends, f"row {row.number}")
+        spans.append(Span(begins, ends))
     if second is None:
         for index, (span, following) in enumerate(pairwise(list(spans))):
             if span and following and span.start <= following.start < span.end:
@@ -71,7 +72,7 @@ def _guessed_unit(
     each = [(b.value - (0 if lengths else a.value)) / max(1, len(text.split())) for a, b, text in bare]
     unit, sure = likely_unit(each, of_words=of_words)
     if not sure and all(stamp.value.is_integer() for a, b, _ in bare for stamp in (a, b)):
-        content.doubt = "its times could be seconds or milliseconds. Say which with --time-unit s or --time-unit ms."
+        content.doubt = Doubt("its times could be seconds or milliseconds.", "--time-unit s or --time-unit ms")
     if unit == "ms":
         content.notes.append("The times have no unit, and were read as milliseconds.")
     return unit

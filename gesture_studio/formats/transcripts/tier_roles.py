@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from gesture_studio.domain.words import is_word
-from gesture_studio.formats.transcripts.content import Hints, Role, find_name, listed
+from gesture_studio.formats.transcripts.content import Doubt, Hints, Role, find_name
 from gesture_studio.formats.transcripts.tier import Tier
 from gesture_studio.formats.transcripts.vocabulary import (
     detail_role,
@@ -42,7 +42,7 @@ class Casting:
     roles: dict[Tier, Role]
     """Only for the tiers that are taken."""
     speakers: dict[Tier, str]
-    doubt: str = ""
+    doubt: Doubt | None = None
 
 
 def cast_tiers(tiers: Sequence[Tier], hints: Hints, *, words: bool = True) -> Casting:
@@ -90,8 +90,7 @@ def _guess_words(free: Sequence[Tier], casting: Casting, *, sure_only: bool) -> 
             chosen = candidates
     casting.roles |= dict.fromkeys(chosen, "words")
     if not sure:
-        choices = listed(tier.name for tier in hinted or candidates)
-        casting.doubt = f"more than one tier could hold the words: {choices}. Choose with --words-tier NAME."
+        casting.doubt = Doubt.between((tier.name for tier in hinted or candidates), "tier", "words", "--words-tier")
 
 
 def _guess_gestures(free: Sequence[Tier], casting: Casting, gestures_only: bool) -> None:
@@ -107,8 +106,7 @@ def _guess_gestures(free: Sequence[Tier], casting: Casting, gestures_only: bool)
     for (*_, role), own in slots.items():
         casting.roles[max(own, key=lambda tier: "intent" in name_parts(tier.name))] = role
     if not sure:
-        choices = listed(tier.name for tier in found)
-        casting.doubt = f"more than one tier could hold the gestures: {choices}. Choose with --gesture-tier NAME."
+        casting.doubt = Doubt.between((tier.name for tier in found), "tier", "gestures", "--gesture-tier")
 
 
 def _labels(tier: Tier) -> list[str]:

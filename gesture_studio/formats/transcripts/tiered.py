@@ -8,6 +8,7 @@ from gesture_studio.formats.transcripts.clock import in_time_order, timed
 from gesture_studio.formats.transcripts.content import (
     GESTURE_ROLES,
     Content,
+    Doubt,
     Hints,
     Passage,
     Role,
@@ -46,8 +47,8 @@ def read_tiers(tiers: Sequence[Tier], hints: Hints) -> Content:
     except Unreadable as fault:
         content.fault = fault
     if not (content.fault or content.draft or casting.roles) and unused:
-        advice = "Choose with --words-tier NAME or --gesture-tier NAME."
-        content.doubt = f"none of its tiers is plainly speech or gestures: {listed(unused)}. {advice}"
+        question = f"none of its tiers is plainly speech or gestures: {listed(unused)}."
+        content.doubt = Doubt(question, "--words-tier NAME or --gesture-tier NAME")
     return content
 
 
@@ -71,7 +72,7 @@ def _passages(tier: Tier, speaker: str) -> Iterator[Passage]:
 
     def stretch(entry: Entry) -> tuple[Entry | None, Entry | None]:
         """Entries with no times of their own make one passage."""
-        return entry.parent or (parents and parents.most(entry.span)), None if entry.estimated else entry
+        return entry.parent or (parents.most(entry.span) if parents else None), None if entry.estimated else entry
 
     previous = None
     for (parent, own), group in groupby(tier.checked(), stretch):

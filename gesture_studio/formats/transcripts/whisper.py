@@ -80,7 +80,9 @@ def _segments(data: Any) -> list[_Item]:
 
 def _items(holder: dict[str, Any], keys: Sequence[str], noun: str) -> list[_Item]:
     lists = (holder[key] for key in keys if isinstance(holder.get(key), list))
-    found = next((each for each in lists if each and isinstance(each[0], dict) and _text(each[0]) is not None), [])
+    found: list[Any] = next(
+        (each for each in lists if each and isinstance(each[0], dict) and _text(each[0]) is not None), []
+    )
     return [_item(each, f"{noun} {number}") for number, each in enumerate(found, 1)]
 
 
