@@ -17,6 +17,7 @@ _LEAST_RUN = 3
 _LONGEST_PAUSE = 5.0
 """Within a run of words that is to be trusted."""
 _LONGEST_GAP = 200
+_MOST_ON_TRUST = 4
 _SLOW_RATE = 80
 
 
@@ -29,7 +30,7 @@ class Script(NamedTuple):
 
 
 class Gap(NamedTuple):
-    """Some words of one line that have no anchor, with the anchored word on each side of them if there is one."""
+    """Some words of one line that have no anchor, with the anchored word on each side, or else the whole line."""
 
     line: int
     words: range
@@ -64,23 +65,32 @@ def gaps(lines: Sequence[Script], times: Times, duration: float) -> Iterator[Gap
         after.append(min((span.start for span in later if span), default=after[-1]))
     for line, spans in enumerate(times):
         room = Span(before[line], after[len(times) - 1 - line])
-        for missing, run in groupby(range(len(spans)), lambda index: spans[index] is None):  # noqa: B023
-            indices = list(run)
-            if not missing or len(indices) > _LONGEST_GAP:
-                continue
-            words = range(max(0, indices[0] - 1), min(len(spans), indices[-1] + 2))
-            reach = 2 + estimated_duration(" ".join(lines[line].words[words.start : words.stop]), _SLOW_RATE)
-            left, right = spans[words[0]], spans[words[-1]]
-            if left and right:
-                window: Span | None = Span(left.start, right.end)
-            elif left:
-                window = Span(left.start, min(max(room.end, left.end), left.end + reach))
-            elif right:
-                window = Span(max(min(room.start, right.start), right.start - reach), right.end)
-            else:
-                window = _window_of_line(lines[line].hint, times, line, room, reach)
-            if window:
-                yield Gap(line, words, window, doubt=len(indices) > _LEAST_RUN or not (left or right))
+        script = lines[line]
+        for words, doubt in _unanchored(spans):
+            if anchors := [(index, span) for index in words if (span := spans[index])]:
+                (first, left), (last, right) = anchors[0], anchors[-1]
+                start = max(min(room.start, left.start), left.start - _reach(script.words[words.start : first]))
+                end = min(max(room.end, right.end), right.end + _reach(script.words[last + 1 : words.stop]))
+                yield Gap(line, words, Span(start, end), doubt)
+            elif window := _window_of_line(script.hint, times, line, room, _reach(script.words)):
+                yield Gap(line, words, window, doubt)
+
+
+def _unanchored(spans: list[Span | None]) -> Iterator[tuple[range, bool]]:
+    missing = [index for index, span in enumerate(spans) if span is None]
+    if 2 * len(missing) > len(spans) and len(spans) <= _LONGEST_GAP:
+        # A few words can be heard by chance, so the line stands or falls as a whole.
+        yield range(len(spans)), True
+        return
+    for _, run in groupby(enumerate(missing), lambda pair: pair[1] - pair[0]):
+        indices = [index for _, index in run]
+        if len(indices) <= _LONGEST_GAP:
+            yield range(max(0, indices[0] - 1), min(len(spans), indices[-1] + 2)), len(indices) > _MOST_ON_TRUST
+
+
+def _reach(words: Sequence[str]) -> float:
+    """The longest that some words may take."""
+    return 1.5 + estimated_duration(" ".join(words), _SLOW_RATE) if words else 0.0
 
 
 def _window_of_line(hint: Span | None, times: Times, line: int, room: Span, reach: float) -> Span | None:

@@ -12,6 +12,7 @@ _SYLLABLES = [f"{consonant} {vowel}" for consonant in "DKLNS" for vowel in ("AA"
 DECOYS = {f"decoy{index}": phones for index, phones in enumerate([*_SYLLABLES, "AH", "S", "N"])}
 """Strung together, they fit any speech: worse than its own words do, but better than other words."""
 _FRAME = 0.01
+_HISS = 0.012
 
 
 class Segment(NamedTuple):
@@ -31,9 +32,9 @@ def decode(decoder: Any, samples: NDArray[np.int16]) -> list[Segment]:
     if len(samples) < 10 * _FRAME * RATE:
         return []
     # The model has never heard the perfect silence of a synthesizer or a noise gate.
-    hiss = np.random.default_rng(0).integers(-2, 3, len(samples), np.int16)
+    hiss = np.random.default_rng(0).standard_normal(len(samples), np.float32) * max(1.0, _HISS * samples.std())
     decoder.start_utt()
-    decoder.process_raw((samples.clip(-32_000, 32_000) + hiss).tobytes(), full_utt=True)
+    decoder.process_raw((samples + hiss).clip(-32_768, 32_767).astype(np.int16).tobytes(), full_utt=True)
     decoder.end_utt()
     found = (each for each in decoder.seg() or () if each.word[0] not in "<[(")
     return [

@@ -38,7 +38,7 @@ MENUS: dict[str, tuple[str, ...]] = {
     "&Review": (f"{_CURATE}:DECISIONS", f"{_CURATE}:BULK", *SUBMENUS),
     "&Play": (
         f"{_CURATE}:PLAYING",
-        # sound
+        "gesture_studio.ui.sound.actions:ACTIONS",
     ),
     "S&tudy": ("gesture_studio.ui.evaluate.actions:ACTIONS",),
     "Repert&oire": ("gesture_studio.ui.repertoire.actions:ACTIONS",),

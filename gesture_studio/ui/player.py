@@ -3,17 +3,21 @@
 import importlib
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from math import inf
 from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from gesture_studio.domain.errors import Cancelled, UserError
 from gesture_studio.domain.repertoire import Speaker
 from gesture_studio.domain.timing import Viseme
 from gesture_studio.domain.transcript import Span, Transcript, Utterance
+from gesture_studio.speech.voice import Voice
 from gesture_studio.store.project_file import Update
-from gesture_studio.workflows.lines import Line, line_of
+from gesture_studio.ui.outline import outline
+from gesture_studio.workflows.lines import Line, is_missing, line_of
 
 if TYPE_CHECKING:
     import numpy as np
@@ -41,6 +45,9 @@ class Player(QObject):
     heard = Signal(str)
     """There are new times or a new waveform for the utterance or transcript with this id."""
 
+    voices_changed = Signal()
+    closed = Signal()
+
     def __init__(self, session: "Session") -> None:
         super().__init__(session)
         self.utterance_id: str | None = None
@@ -48,6 +55,8 @@ class Player(QObject):
         """On that utterance's clock."""
         self.silence = ""
         """Why there is no sound."""
+        self.voices: list[Voice] | None = None
+        """Those that are installed, once known."""
         self._session = session
         self._looping = False
         self._speed = 1.0
@@ -57,13 +66,14 @@ class Player(QObject):
         self._request = _Request(None, None, False)
         self._line: Line | None = None
         """What is playing, unless a transcript's recording is."""
-        self._starts: dict[str, list[tuple[float, str]]] = {}
+        self._starts: list[tuple[float, str]] | None = None
         self._ticks = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._ticks.timeout.connect(self._tick)
         self._warm_up = QTimer(self, interval=_WARM_UP_MS, singleShot=True)
         self._warm_up.timeout.connect(lambda: Thread(target=self._load, daemon=True).start())
         self._warm_up.start()
         session.changed.connect(self._updated)
+        outline(session).reshaped.connect(self._reshaped)
 
     @property
     def playing(self) -> bool:
@@ -91,12 +101,12 @@ class Player(QObject):
         self.changed.emit()
 
     @property
-    def transcript(self) -> Transcript | None:
-        """The one that the playhead is in."""
-        utterance = self._session.project.find(Utterance, self.utterance_id)
-        return (
-            self._session.project.find(Transcript, utterance.transcript_id) if utterance else self._session.transcript
-        )
+    def on_recording(self) -> bool:
+        """Whether `seconds` is a time in the selected transcript's recording."""
+        transcript, utterance = self._session.transcript, self._session.project.find(Utterance, self.utterance_id)
+        if transcript is None or transcript.media is None:
+            return False
+        return utterance is None or (utterance.transcript_id == transcript.id and utterance.start is not None)
 
     @property
     def listener(self) -> "Listener":
@@ -154,7 +164,31 @@ class Player(QObject):
             return None
         return self._listening.recording_peaks(transcript, start, end, count)
 
+    def list_voices(self) -> None:
+        """Bring `voices` up to date, in the background."""
+        speech = self.listener.voices
+
+        def take(voices: list[Voice]) -> None:
+            self.voices = voices
+            self.voices_changed.emit()
+
+        def ask() -> None:
+            voices = []
+            with suppress(UserError, Cancelled):  # Play says why there is none.
+                voices = speech.installed()
+            self._session.post(lambda: take(voices))
+
+        Thread(target=ask, daemon=True).start()
+
+    def look_again(self) -> None:
+        """Call it when a recording that was missing may be back."""
+        self.listener.look_again()
+        self.silence = ""
+        self.changed.emit()
+        self.heard.emit(self._session.selection.transcript_id or "")
+
     def close(self) -> None:
+        self.closed.emit()
         self._warm_up.stop()
         self._ticks.stop()
         if self._listening:
@@ -170,6 +204,7 @@ class Player(QObject):
 
     def _catch_up(self) -> None:
         listener, project = self.listener, self._session.project
+        self.list_voices()
         self.prepare(self._asked_early)
         for transcript in filter(None, (project.find(Transcript, each) for each in self._asked_early)):
             listener.recording_peaks(transcript, 0, 1, 1)
@@ -203,10 +238,16 @@ class Player(QObject):
             end = span.end if span and stops else start if onward else max(start, rest)
             self._playback = self.listener.play_line(line, Span(start, end), self._speed, whole=not stops)
             if onward:
-                self.prepare([*self._following()[:2], line.utterance.id][::-1])
+                self.prepare([line.utterance.id, *self._following()])
         else:
             return self.stop()
         self._ticks.start()
+        media = line.recording if line else transcript and transcript.media
+        if media and not was_playing and is_missing(self._session.opened.path, media):
+            from gesture_studio.ui.sound.actions import RELINK
+
+            way_out = "Relink…", lambda: RELINK.trigger(self._session)
+            self._session.complain(f"The recording {media.path} is not where it was.", way_out)
         if not was_playing:
             self.changed.emit()
         return self._move(utterance_id, start)
@@ -231,37 +272,33 @@ class Player(QObject):
 
     def _move(self, utterance_id: str | None, seconds: float) -> None:
         self.utterance_id, self.seconds = utterance_id, seconds
-        transcript, utterance = self.transcript, self._session.project.find(Utterance, utterance_id)
-        on_recording = utterance is None or line_of(self._session.project, utterance).on_recording
-        if transcript and transcript.media and on_recording and not (self.playing and self._line):
-            # One utterance is being played to its end, which may touch the start of the next.
-            if not (utterance and utterance.start is not None and utterance.start <= seconds <= (utterance.end or 0)):
-                starts = self._starts_in(transcript.id)
-                index = bisect_right(starts, (seconds, "\uffff")) - 1
-                self.utterance_id = starts[max(0, index)][1] if starts else None
+        # One utterance that is played to its end may touch the start of the next.
+        if self.on_recording and not self._within_utterance():
+            if self._starts is None:
+                headings = outline(self._session).headings
+                self._starts = sorted((each.start, each.id) for each in headings if each.start is not None)
+            index = bisect_right(self._starts, seconds, key=lambda pair: pair[0]) - 1
+            self.utterance_id = self._starts[max(0, index)][1] if self._starts else None
         self.moved.emit()
 
-    def _starts_in(self, transcript_id: str) -> list[tuple[float, str]]:
-        if transcript_id not in self._starts:
-            rows = self._session.project.values(Utterance, "start", "id", transcript_id=transcript_id, archived=False)
-            self._starts[transcript_id] = sorted((start, each) for start, each in rows if start is not None)
-        return self._starts[transcript_id]
+    def _within_utterance(self) -> bool:
+        utterance = self._session.project.find(Utterance, self.utterance_id)
+        if utterance is None:
+            return False
+        start, end = line_of(self._session.project, utterance).extent
+        return start <= self.seconds <= end
 
     def _following(self) -> list[str]:
-        """The utterances after the line that is playing."""
-        if self._line is None:
-            return []
-        order = self._session.project.utterance_ids(self._line.transcript.id)
-        return order[order.index(self._line.utterance.id) + 1 :] if self._line.utterance.id in order else []
+        """The next two utterances after the line that is playing."""
+        shape = outline(self._session)
+        index = shape.position.get(self._line.utterance.id) if self._line else None
+        return [] if index is None else [each.id for each in shape.headings[index + 1 : index + 3]]
+
+    def _reshaped(self) -> None:
+        self._starts = None
 
     def _updated(self, update: Update) -> None:
         project = self._session.project
-        if self._starts and update.touches(Utterance):
-            # A decision changes its utterance too, and must not cost a new index.
-            own = project.find(Utterance, next(iter(update.utterance_ids), None))
-            starts = self._starts.get(own.transcript_id, ()) if own else ()
-            if len(update.utterance_ids) != 1 or not own or (own.start, own.id) not in starts:
-                self._starts.clear()
         if self.utterance_id and update.touches(Utterance, Transcript, Speaker):
             utterance = project.find(Utterance, self.utterance_id)
             if utterance is None:

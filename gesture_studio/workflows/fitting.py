@@ -75,9 +75,7 @@ def _search(path: Path, words: list[str], window: Span, doubt: bool) -> list[Spa
     if window.end - start > 300:
         return None
     spans, _ = find(words, decoding.read(path, RATE, start, window.end + 0.03), doubt=doubt)
-    if spans:
-        return [Span(start + a, start + b) for a, b in spans]
-    return None
+    return [Span(start + a, start + b) for a, b in spans] if spans else None
 
 
 def _in_order(lines: Sequence[Script], times: Times, sure: list[bool]) -> Times:

@@ -83,6 +83,11 @@ class Listener:
         self._outlining.shutdown(wait=False, cancel_futures=True)
         self._thread.join(1)
 
+    def look_again(self) -> None:
+        """Forget what could not be made, since a file or a voice that was missing may now be there."""
+        self._waveforms = {media: waveform for media, waveform in self._waveforms.items() if waveform}
+        self._heard = OrderedDict((each, heard) for each, heard in list(self._heard.items()) if heard.waveform)
+
     def heard(self, line: Line, *, ask: bool = True) -> Heard | None:
         """What is known of a line. If nothing is, and `ask` is set, it is the next to be worked on."""
         known = self._heard.get(line.utterance.id)
@@ -143,8 +148,6 @@ class Listener:
     def _serve(self) -> None:
         with suppress(UserError):
             playback.output_name()
-        with suppress(UserError, Cancelled):
-            self.voices.installed()
         while True:
             with self._wanted:
                 self._wanted.wait_for(lambda: self._waiting or self._closed)

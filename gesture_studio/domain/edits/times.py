@@ -33,6 +33,18 @@ def attach_takes(project: Project, takes: dict[str, Media]) -> Change:
     return Change.of("Attach recordings", project, changed)
 
 
+def detach_recordings(project: Project, transcript_id: str) -> Change:
+    """Go back to synthesized speech. A timeline keeps its times, and a line loses those of its own take."""
+    utterances = project.utterances(transcript_id)
+    takes = [_untimed(each).edited(recording=None) for each in utterances if each.recording]
+    transcript = project.get(Transcript, transcript_id)
+    # A transcript that never fitted its recording has no timeline to keep.
+    placed = not utterances or any(each.start is not None for each in utterances)
+    cleared = [each.edited(misfit=None) for each in utterances if each.misfit]
+    detached = transcript.edited(media=None, timed=transcript.timed and placed)
+    return Change.of("Detach recordings", project, [detached, *cleared, *takes])
+
+
 def take_times(project: Project, results: Sequence[Found]) -> Change:
     """Store what alignment found. Times set by hand stay, and so does an utterance that was reworded meanwhile."""
     changed = []

@@ -1,0 +1,1 @@
+"""Recordings, video and voices in the window."""
