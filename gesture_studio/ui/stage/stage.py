@@ -3,13 +3,14 @@
 from time import monotonic
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtCore import QRectF, QTimer
+from PySide6.QtGui import QMouseEvent, QPainter
 
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.schedule import Schedule
 from gesture_studio.domain.transcript import Transcript, Utterance
 from gesture_studio.figure.face import blink
+from gesture_studio.figure.lettering import Sign
 from gesture_studio.figure.performance import Performance, variant_of
 from gesture_studio.figure.skeleton import Posture
 from gesture_studio.store.project_file import Update
@@ -21,13 +22,6 @@ from gesture_studio.ui.widgets import icon_button
 _LEAD_IN = 0.3
 """A preview starts this long before the stroke."""
 _MARGIN = 10
-
-
-class Sign(NamedTuple):
-    """The name of the gesture on stage."""
-
-    label: str
-    colour: str | None
 
 
 class _Preview(NamedTuple):
@@ -61,11 +55,7 @@ class Stage(FigureView):
 
     @property
     def sign(self) -> Sign | None:
-        if self._preview:
-            return self._preview.sign
-        phases = self.performance.phases_at(self.seconds)
-        played = phases and phases.played
-        return Sign(played.label, played.intent and played.intent.colour) if played else None
+        return self._preview.sign if self._preview else Sign.at(self.performance, self.seconds)
 
     def preview(self) -> None:
         """Make the selected gesture and stay at the end of its stroke: within its utterance if it is played there."""
@@ -81,7 +71,7 @@ class Stage(FigureView):
                 intent, gesture.hand, gesture.begin, gesture.end, dominant=dominant, variant=variant_of(gesture)
             )
             phases = performance.phases[0]
-        sign = Sign(session.project.label(gesture), intent and intent.colour)
+        sign = Sign(session.project.label(gesture), intent.colour if intent else None)
         self._preview = _Preview(phases.stroke - _LEAD_IN, phases.hold, monotonic(), sign)
         self._following = None
         self.setAccessibleDescription(sign.label)
@@ -101,17 +91,10 @@ class Stage(FigureView):
         return super().posture().blinking(self._blink)
 
     def paint_over(self, painter: QPainter) -> None:
-        if (sign := self.sign) is None:
-            return
-        colours = theme.colours()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(theme.font(0.95, bold=True))
-        text = painter.fontMetrics().elidedText(sign.label, Qt.TextElideMode.ElideRight, self.width() // 3)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(sign.colour or colours.muted))
-        painter.drawEllipse(QPointF(_MARGIN + 6, _MARGIN + 12), 4.5, 4.5)
-        painter.setPen(colours.text)
-        painter.drawText(QRectF(_MARGIN + 17, _MARGIN, self.width(), 24), Qt.AlignmentFlag.AlignVCenter, text)
+        if sign := self.sign:
+            painter.setFont(theme.font(0.95, bold=True))
+            painter.setPen(theme.colours().text)
+            sign.paint(painter, QRectF(_MARGIN, _MARGIN, self.width() / 3, 22))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.preview()

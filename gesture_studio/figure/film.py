@@ -1,0 +1,135 @@
+"""The frames of a video: the figure, its speaker's and gesture's names, and captions."""
+
+import sys
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QCoreApplication, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QPainter
+
+from gesture_studio.domain.schedule import Schedule
+from gesture_studio.domain.timing import Viseme
+from gesture_studio.domain.transcript import Span
+from gesture_studio.figure.lettering import CaptionWord, Sign, paint_caption
+from gesture_studio.figure.painting import paint_pose
+from gesture_studio.figure.performance import Performance
+
+WIDTH, HEIGHT = 1280, 720
+_STAGE, _BAND = QRectF(0, 0, WIDTH, 596), QRectF(0, 596, WIDTH, 124)
+_SPEAKER, _SIGN = QRectF(44, 32, 340, 44), QRectF(44, 76, 340, 52)
+_BACKDROP, _HALO, _INK, _MUTED = QColor("#f6f7fa"), QColor("#e4e9f1"), QColor("#1c2230"), QColor("#5f6879")
+_BAND_COLOUR, _SAID, _UNSAID = QColor("#1d2027"), QColor("#ffffff"), QColor("#949db0")
+_MOST_LETTERS = 100
+"""In one caption, which makes two lines."""
+_EARLY, _LINGER = 0.5, 1.2
+"""Seconds that a caption is up before its first word and after its last."""
+
+
+class Caption(NamedTuple):
+    schedule: Schedule
+    words: range
+
+    @property
+    def span(self) -> Span:
+        return Span(self.schedule.words[self.words[0]].start, self.schedule.words[self.words[-1]].end)
+
+
+def captions_of(schedule: Schedule) -> Iterator[Caption]:
+    """A long utterance is shown in parts of about one length."""
+    lengths = [len(word.text) + 1 for word in schedule.utterance.words]
+    share = sum(lengths) / -(-sum(lengths) // _MOST_LETTERS)
+    first = letters = 0
+    for index, length in enumerate(lengths):
+        letters += length
+        if letters >= share or index == len(lengths) - 1:
+            yield Caption(schedule, range(first, index + 1))
+            first, letters = index + 1, 0
+
+
+class Shot:
+    """Utterances that share a clock."""
+
+    def __init__(self, schedules: Sequence[Schedule], visemes: Sequence[Viseme]) -> None:
+        self.performance = Performance.of(*schedules, visemes=visemes)
+        captions = sorted(
+            (each for schedule in schedules for each in captions_of(schedule)), key=lambda each: each.span
+        )
+        self._captions = captions
+        spans = [each.span for each in captions]
+        self._cues = [
+            min(span.start, max(span.start - _EARLY, spans[index - 1].end)) if index else span.start - _EARLY
+            for index, span in enumerate(spans)
+        ]
+        self.span = Span(
+            min([spans[0].start, *(each.prepare for each in self.performance.phases)]),
+            max(self.performance.end, *(span.end for span in spans)),
+        )
+        """From the first word or movement to the last."""
+
+    def caption_at(self, seconds: float) -> Caption | None:
+        caption = self._captions[max(0, bisect_right(self._cues, seconds) - 1)]
+        return caption if seconds <= caption.span.end + _LINGER else None
+
+
+class Film:
+    """Paints one frame after another, into the same memory."""
+
+    def __init__(self) -> None:
+        _start_fonts()
+        self._image = QImage(WIDTH, HEIGHT, QImage.Format.Format_RGBX8888)
+        self._captioned: list[CaptionWord] | None = None
+
+    def frame(self, shot: Shot, seconds: float) -> memoryview:
+        """Rows of red, green, blue and a spare byte."""
+        caption = shot.caption_at(seconds)
+        with QPainter(self._image) as painter:
+            painter.fillRect(_STAGE, _BACKDROP)
+            paint_pose(painter, _STAGE.adjusted(0, 14, 0, 0), shot.performance.pose(seconds), _HALO)
+            if caption:
+                painter.setFont(_font(26))
+                painter.setPen(_MUTED)
+                name = caption.schedule.speaker.name
+                name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(_SPEAKER.width()))
+                painter.drawText(_SPEAKER, Qt.AlignmentFlag.AlignVCenter, name)
+            if sign := Sign.at(shot.performance, seconds):
+                painter.setFont(_font(36, QFont.Weight.DemiBold))
+                painter.setPen(_INK)
+                sign.paint(painter, _SIGN)
+            if (words := _caption_words(caption, seconds) if caption else []) != self._captioned:
+                self._captioned = words
+                painter.setClipRect(_BAND)
+                painter.fillRect(_BAND, _BAND_COLOUR)
+                painter.setFont(_font(34))
+                paint_caption(painter, _BAND.adjusted(50, 0, -50, 0), words)
+        return memoryview(self._image.constBits())
+
+
+def _caption_words(caption: Caption, seconds: float) -> list[CaptionWord]:
+    """Words light up as they are said, and those that carry a gesture are underlined."""
+    schedule = caption.schedule
+    return [
+        CaptionWord(
+            schedule.utterance.words[index].spoken,
+            _SAID if schedule.words[index].start <= seconds else _UNSAID,
+            any(each.first <= index <= each.last for each in schedule.played),
+        )
+        for index in caption.words
+    ]
+
+
+def _font(pixels: int, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:
+    font = QFont()
+    font.setPixelSize(pixels)
+    font.setWeight(weight)
+    # Text that is smoothed for one screen's subpixels has coloured fringes in a video.
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return font
+
+
+@cache
+def _start_fonts() -> QCoreApplication:
+    """Qt has no fonts without an application. Only on Linux does that need a display, unless it is offscreen."""
+    offscreen = ["-platform", "offscreen"] if sys.platform == "linux" else []
+    return QGuiApplication.instance() or QGuiApplication(["gesture-studio", *offscreen])
