@@ -5,7 +5,18 @@ import sys
 
 import typer
 
-from gesture_studio.cli import download, export, importing, perform, repertoire, review, selecting, speech, study, window
+from gesture_studio.cli import (
+    download,
+    export,
+    importing,
+    perform,
+    repertoire,
+    review,
+    selecting,
+    speech,
+    study,
+    window,
+)
 from gesture_studio.domain.errors import Cancelled, UserError
 
 app = typer.Typer(
@@ -34,3 +45,8 @@ def main() -> None:
         sys.exit(2)
     except Cancelled:
         sys.exit(130)
+    except Exception as error:
+        from gesture_studio.crash_log import log_crash
+
+        print(log_crash(error), file=sys.stderr)
+        sys.exit(70)

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from gesture_studio.ui.player import Player
 
 T = TypeVar("T")
+W = TypeVar("W", bound=QWidget)
 WayOut = tuple[str, Callable[[], object]]
 """A button beside a message: its text, and what it does."""
 
@@ -61,6 +62,8 @@ class Task:
 
 
 class Session(QObject):
+    outdated = Signal(object)
+    """The same `Update` as `changed`, a moment before it, for what the views themselves read."""
     changed = Signal(object)
     """An `Update`: something was committed, by this window, its long work or another program."""
     selection_changed = Signal()
@@ -120,6 +123,12 @@ class Session(QObject):
         """The speaker of what is selected, or else the project's first."""
         owner = self.gesture or self.utterance
         return self.project.find(Speaker, owner.speaker_id) if owner else next(iter(self.project.where(Speaker)), None)
+
+    def view(self, kind: type[W]) -> W:
+        """The window's one widget of a kind, for an action that works on a view."""
+        found = self.window.findChild(kind) if self.window else None
+        assert found is not None
+        return found
 
     def schedule(self, utterance: Utterance) -> Schedule:
         """An utterance's accepted and pending gestures, on the times that the player has for its words."""
@@ -200,6 +209,10 @@ class Session(QObject):
     def complain(self, text: str, way_out: WayOut | None = None) -> None:
         """Show an error until it is dismissed."""
         self.message.emit(text, True, way_out)
+
+    def known_name(self) -> str:
+        """The user's name, or nothing if it has not been asked for yet."""
+        return Preferences.load().name
 
     def user_name(self, *, ask: bool = False) -> str | None:
         """The name that judgements and annotations go under. It is asked for once. None if the user declines."""
@@ -302,6 +315,7 @@ class Session(QObject):
         for utterance_id in update.utterance_ids:
             self._schedules.pop(utterance_id, None)
         before, self.selection = self.selection, self._settled(self.selection)
+        self.outdated.emit(update)
         self.changed.emit(update)
         if self.selection != before:
             self.selection_changed.emit()

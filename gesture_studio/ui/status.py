@@ -1,8 +1,9 @@
 """The status bar: how far the review has come, long work, and whether all is saved."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QLabel, QProgressBar, QStatusBar
+from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from gesture_studio.ui.outline import outline
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.widgets import icon_button, label, panel, row, set_role
 
@@ -13,7 +14,7 @@ class StatusBar(QStatusBar):
         self._session = session
         self.setSizeGripEnabled(False)
         self.setContentsMargins(10, 0, 10, 0)
-        self.tally: QLabel = label(role="muted")
+        self.tally = label(role="muted")
         self.silence = label(role="warning")
         self._title, self._bar = label(), QProgressBar(textVisible=False)
         self._bar.setFixedWidth(140)
@@ -29,8 +30,17 @@ class StatusBar(QStatusBar):
         self._timer.timeout.connect(self._show_work)
         session.tasks_changed.connect(self._show_work)
         session.saved.connect(self._show_saved)
+        outline(session).reviewed.connect(self._show_tally)
+        session.player.changed.connect(lambda: self.silence.setText(session.player.silence))
         self._show_work()
         self._show_saved(True)
+        self._show_tally()
+
+    def _show_tally(self) -> None:
+        known = outline(self._session)
+        self.tally.setText(
+            f"{known.approved:,} of {len(known.headings):,} utterances approved" if known.headings else ""
+        )
 
     def _show_saved(self, saved: bool) -> None:
         self.saved.setText("  Saved ✓" if saved else "  The last change was not saved")

@@ -1,11 +1,10 @@
 """A message that floats over the workspace."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAccessible, QAccessibleEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from gesture_studio.ui.session import WayOut
-from gesture_studio.ui.widgets import button, icon_button, label, literal, row, set_role
+from gesture_studio.ui.widgets import announce, button, icon_button, label, literal, row, set_role
 
 _MOST_LINES = 12
 
@@ -30,7 +29,6 @@ class Toast(QFrame):
         if len(lines) > _MOST_LINES:
             text = "\n".join([*lines[:_MOST_LINES], f"… and {len(lines) - _MOST_LINES} more lines"])
         self.text.setText(text)
-        self.setAccessibleName(text)
         self._way_out = way_out
         self._button.setText(literal(way_out[0]) if way_out else "")
         self._button.setVisible(way_out is not None)
@@ -40,7 +38,7 @@ class Toast(QFrame):
             self._timer.start(3000 + 60 * len(text) + (5000 if way_out else 0))
         self.show()
         self.place()
-        QAccessible.updateAccessibility(QAccessibleEvent(self, QAccessible.Event.Alert))
+        announce(self, text)
 
     def place(self) -> None:
         parent = self.parentWidget()

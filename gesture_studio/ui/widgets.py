@@ -1,12 +1,14 @@
 """Small widgets that every view uses. Text in them is always plain, whatever markup it holds."""
 
 import html
-from collections.abc import Callable
-from typing import Literal
+from collections.abc import Callable, Mapping
+from typing import Any, Literal
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -33,6 +35,12 @@ def label(text: str = "", role: Role = "", *, wrap: bool = False) -> QLabel:
     return made
 
 
+def show_text(shown: QLabel, text: str) -> None:
+    """A label with nothing to say takes no room."""
+    shown.setText(text)
+    shown.setVisible(bool(text))
+
+
 def set_role(widget: QWidget, role: str) -> None:
     """Restyle a widget that is already showing."""
     if widget.property("role") != role:
@@ -48,6 +56,13 @@ def tip(text: str) -> str:
 def literal(text: str) -> str:
     """Users' text for a button, a tab or a menu, where Qt would take an ampersand for a mnemonic."""
     return text.replace("&", "&&")
+
+
+def announce(widget: QWidget, text: str) -> None:
+    """Tell a screen reader what a view that paints itself now shows."""
+    widget.setAccessibleDescription(text)
+    if QAccessible.isActive():
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
 
 
 def button(text: str, clicked: Callable[[], object], icon: str = "", *, primary: bool = False) -> QPushButton:
@@ -69,6 +84,30 @@ def icon_button(icon: str, name: str, clicked: Callable[[], object]) -> QToolBut
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: clicked())
     return made
+
+
+def combo(name: str, choices: Mapping[str, Any], chosen: Callable[[Any], object]) -> QComboBox:
+    """A drop-down list of values by their text. `chosen` hears only what the user picks."""
+    made = QComboBox()
+    made.setAccessibleName(name)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setMinimumContentsLength(6)
+    made.setMaxVisibleItems(16)
+    # Scrolling a panel must not change what happens to pass under the pointer.
+    made.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]
+    set_choices(made, choices)
+    made.activated.connect(lambda index: chosen(made.itemData(index)))
+    return made
+
+
+def set_choices(box: QComboBox, choices: Mapping[str, Any], current: Any = None) -> None:
+    if list(choices.items()) != [(box.itemText(index), box.itemData(index)) for index in range(box.count())]:
+        box.clear()
+        for text, value in choices.items():
+            box.addItem(text, value)
+    values = list(choices.values())
+    box.setCurrentIndex(values.index(current) if current in values else 0)
 
 
 def row(*parts: Part, spacing: int = 8, margin: int = 0) -> QBoxLayout:

@@ -24,10 +24,14 @@ from PySide6.QtWidgets import (
 
 from gesture_studio.ui import opening
 from gesture_studio.ui.actions import bindings, tool_button
-from gesture_studio.ui.menus import MENUS, WORKSPACES, groups
+from gesture_studio.ui.curate.actions import LOOP, PLAY, PLAY_ONWARD, PLAY_PHRASE
+from gesture_studio.ui.exporting.actions import EXPORT
+from gesture_studio.ui.importing.actions import IMPORT
+from gesture_studio.ui.menus import MENUS, WORKSPACES, fill
 from gesture_studio.ui.project_actions import REDO, SHORTCUTS, UNDO
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.status import StatusBar
+from gesture_studio.ui.suggesting.button import SuggestButton
 from gesture_studio.ui.toast import Toast
 from gesture_studio.ui.widgets import column, literal, panel, row
 
@@ -48,7 +52,8 @@ class MainWindow(QMainWindow):
         self.workspaces: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
         self._tabs = {name: self._tab(name) for name in WORKSPACES}
-        self._build_menus()
+        for title, names in MENUS.items():
+            fill(self.menuBar().addMenu(title), session, names)
         self.setCentralWidget(panel(column(self._top_bar(), self._stack, spacing=0)))
         self.toast = Toast(self)
         session.message.connect(self.toast.say)
@@ -89,15 +94,6 @@ class MainWindow(QMainWindow):
             return event.key() in _ARROWS
         return isinstance(focused, _FIELDS) and not Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F12
 
-    def _build_menus(self) -> None:
-        for title in MENUS:
-            menu = self.menuBar().addMenu(title)
-            for action in (action for group in groups(title) for action in (*group, None)):
-                if action is None:
-                    menu.addSeparator()
-                else:
-                    menu.addAction(bindings(self.session).bind(action))
-
     def _tab(self, name: str) -> QToolButton:
         tab = QToolButton(text=name, checkable=True, autoExclusive=True)
         tab.setProperty("role", "tab")
@@ -107,8 +103,20 @@ class MainWindow(QMainWindow):
 
     def _top_bar(self) -> QWidget:
         session = self.session
+        playing = [tool_button(session, action) for action in (PLAY_PHRASE, PLAY_ONWARD, LOOP)]
+        self._curating = panel(
+            row(
+                tool_button(session, IMPORT, "Import"),
+                SuggestButton(session),
+                row(tool_button(session, PLAY, "Play"), *playing, spacing=0),
+                tool_button(session, EXPORT, "Export"),
+                spacing=14,
+            )
+        )
         tools = [tool_button(session, action) for action in (UNDO, REDO, SHORTCUTS)]
-        return panel(row(*self._tabs.values(), None, *tools, spacing=4, margin=5), "bar")
+        bar = panel(row(*self._tabs.values(), None, self._curating, None, *tools, spacing=4, margin=5), "bar")
+        bar.setFixedHeight(bar.sizeHint().height())
+        return bar
 
     def _show_workspace(self) -> None:
         name = self.session.workspace
@@ -117,6 +125,7 @@ class MainWindow(QMainWindow):
             self._stack.addWidget(self.workspaces[name])
         self._stack.setCurrentWidget(self.workspaces[name])
         self._tabs[name].setChecked(True)
+        self._curating.setVisible(name == "Curate")
         self.workspaces[name].setFocus()
 
     def _name_history(self) -> None:

@@ -95,6 +95,15 @@ def set_stroke(project: Project, gesture_id: str, word_id: str) -> Change:
     return Change.of("Set stroke", project, [gesture.edited(word_ids=phrase, stroke_id=word_id)])
 
 
+def toggle_theme(project: Project, utterance_id: str, word_ids: Sequence[str]) -> Change:
+    """Make words the theme or, if they all are already, the rheme."""
+    utterance = project.get(Utterance, utterance_id)
+    theme, chosen = set(utterance.theme or ()), set(word_ids)
+    theme = theme - chosen if chosen <= theme else theme | chosen
+    ordered = [word_id for word_id in utterance.word_ids if word_id in theme]
+    return Change.of("Mark theme", project, [utterance.edited(theme=ordered, theme_by="hand")])
+
+
 def amend(project: Project, name: str, kind: type[Record], record_ids: Iterable[str], **fields: Any) -> Change:
     """Set plain fields, such as a note, a hand or a split, that nothing else depends on."""
     return Change.of(name, project, [project.get(kind, each).edited(**fields) for each in record_ids])

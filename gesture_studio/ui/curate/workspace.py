@@ -1,10 +1,129 @@
 """The Curate workspace."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QScrollArea, QSplitter, QStackedWidget, QWidget
 
+from gesture_studio.ui import theme
+from gesture_studio.ui.actions import bindings, tool_button
+from gesture_studio.ui.curate import actions, deciding
+from gesture_studio.ui.curate.finder import Finder
+from gesture_studio.ui.curate.gesture_panel import GesturePanel
+from gesture_studio.ui.curate.queue import queue
+from gesture_studio.ui.curate.transcript import TranscriptView
+from gesture_studio.ui.curate.utterance_panel import UtterancePanel
+from gesture_studio.ui.importing.actions import IMPORT, PASTE
 from gesture_studio.ui.session import Session
+from gesture_studio.ui.stage.stage import Stage
+from gesture_studio.ui.timeline.scale import MARGIN
+from gesture_studio.ui.timeline.view import Timeline
+from gesture_studio.ui.widgets import EmptyView, button, column, label, panel, row
 
 
-class CurateWorkspace(QWidget):
+class CurateWorkspace(QStackedWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
+        self._session = session
+        self.transcript = TranscriptView(session, lambda: actions.EDIT_TEXT.trigger(session))
+        self.finder = Finder(session, self.transcript)
+        self.timeline = Timeline(session, lambda point: deciding.pick_intent(session, point))
+        zooming = panel(row(*(tool_button(session, action) for action in actions.ZOOMING if action), spacing=0))
+        zooming.setStyleSheet("QToolButton { padding: 0 2px; }")
+        zooming.setParent(self.timeline)
+        zooming.setGeometry(2, 0, MARGIN - 4, 20)
+        self.gesture_panel = GesturePanel(session, self.transcript)
+        self.utterance_panel = UtterancePanel(session, self.transcript)
+        self._nothing = label("Select an utterance or a gesture.", "muted")
+        self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        inspector = QScrollArea(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        inspector.setWidget(panel(column(self.gesture_panel, self.utterance_panel, self._nothing)))
+        inspector.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        inspector.setMinimumWidth(320)
+        self.stage = Stage(session)
+        self._video: QWidget | None = None
+        self._screens = _splitter(Qt.Orientation.Vertical, {self.stage: 1})
+        script = panel(column(self.finder, self.transcript, spacing=0))
+        upper = _splitter(Qt.Orientation.Horizontal, {script: 600, inspector: 324, self._screens: 356})
+        upper.setStretchFactor(0, 3)
+        upper.setStretchFactor(2, 2)
+        self._work = _splitter(Qt.Orientation.Vertical, {upper: 420, self.timeline: 210})
+        self._work.setStretchFactor(0, 1)
+        self._empty = EmptyView(
+            "file-text",
+            "Bring a script",
+            "Import a script, captions, a sheet of lines or an ELAN file, or drop one on this window.",
+            button("Import…", lambda: IMPORT.trigger(session), primary=True),
+            button("Paste a script…", lambda: PASTE.trigger(session), "clipboard-text"),
+        )
+        self.addWidget(self._empty)
+        self.addWidget(self._work)
+        self.setFocusProxy(self.transcript)
+        session.changed.connect(self._refresh)
+        session.selection_changed.connect(self._refresh)
+        session.selection_changed.connect(self._cue)
+        session.tasks_changed.connect(self._begin_review)
+        session.player.changed.connect(self._show_playing)
+        self._cued: str | None = None
+        self._refresh()
+        self._begin_review()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.transcript.editor.finish()
+        if not event.spontaneous():
+            self._session.player.stop()
+
+    def _refresh(self) -> None:
+        session = self._session
+        if (self.currentWidget() is self._work) != (session.transcript is not None):
+            self.setCurrentWidget(self._work if session.transcript else self._empty)
+            self.transcript.setFocus()
+        shown = self.gesture_panel if session.gesture else self.utterance_panel if session.utterance else self._nothing
+        for each in (self.gesture_panel, self.utterance_panel, self._nothing):
+            if each is not shown:
+                if each.isAncestorOf(self.focusWidget() or self):
+                    self.transcript.setFocus()
+                each.hide()
+        if isinstance(shown, GesturePanel | UtterancePanel):
+            shown.refresh()
+        shown.show()
+        has_video = bool(session.transcript and session.transcript.media and session.transcript.media.has_video)
+        if has_video and self._video is None:
+            from gesture_studio.ui.sound.video import VideoView
+
+            self._video = VideoView(session)
+            self._screens.insertWidget(0, self._video)
+            self._screens.setSizes([1000, 1000])
+        if self._video:
+            self._video.setVisible(has_video)
+
+    def _begin_review(self) -> None:
+        """When an import or a run has ended, put the reviewer where one key decides something."""
+        session, rows = self._session, queue(self._session).rows
+        selection = session.selection
+        if session.tasks or not rows or selection.gesture_id or selection.words or len(selection.utterance_ids) > 1:
+            return
+        if selection.utterance_id:
+            queue(session).enter(selection.utterance_id)
+        elif not queue(session).advance():
+            queue(session).enter(rows[0])
+
+    def _cue(self) -> None:
+        """Put the playhead at the start of a newly selected utterance, so that the video and the figure show it."""
+        session, utterance = self._session, self._session.utterance
+        if utterance and utterance.id != self._cued and not session.player.playing and session.workspace == "Curate":
+            self._cued = utterance.id
+            if session.player.utterance_id != utterance.id:
+                session.player.seek(utterance.id, utterance.start or 0.0)
+
+    def _show_playing(self) -> None:
+        playing, bound = self._session.player.playing, bindings(self._session).bind(actions.PLAY)
+        bound.setIcon(theme.icon("stop-fill" if playing else "play"))
+        bound.setIconText("Stop" if playing else "Play")
+
+
+def _splitter(orientation: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+    made = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    for widget in sizes:
+        made.addWidget(widget)
+    made.setSizes(list(sizes.values()))
+    return made

@@ -1,0 +1,147 @@
+"""The actions of the Curate workspace."""
+
+from functools import partial
+
+from gesture_studio.ui.actions import Action, Group, has_gesture, has_transcript, has_utterance
+from gesture_studio.ui.curate import deciding, listening, rewording
+from gesture_studio.ui.curate.finder import Finder
+from gesture_studio.ui.curate.queue import queue
+from gesture_studio.ui.session import Session
+from gesture_studio.ui.timeline.annotating import can_annotate, toggle_annotated
+from gesture_studio.ui.timeline.view import Timeline
+
+_action = partial(Action, workspace="Curate", needs=has_utterance)
+
+
+def _decidable(session: Session) -> bool:
+    return bool(session.gesture and session.gesture.status)
+
+
+def _has_words(session: Session) -> bool:
+    return has_gesture(session) or session.selection.words is not None
+
+
+def _movable(session: Session) -> bool:
+    return has_utterance(session) and not (session.gesture and session.gesture.observation)
+
+
+def _go(session: Session, distance: int, *, extend: bool = False) -> None:
+    if neighbour := queue(session).neighbour(distance):
+        (queue(session).extend_to if extend else queue(session).enter)(neighbour)
+
+
+def _select_all(session: Session) -> None:
+    if rows := queue(session).rows:
+        session.select(session.selection.utterance_id or rows[0], utterance_ids=rows)
+
+
+def _note(session: Session) -> None:
+    from gesture_studio.ui.curate.gesture_panel import GesturePanel
+
+    session.view(GesturePanel).note.setFocus()
+
+
+ACCEPT = _action("Accept", deciding.accept, "Return Enter", "check")
+REJECT = _action("Reject", partial(deciding.decide, status="rejected"), "Backspace", "x", needs=_decidable)
+RELABEL = _action("Choose intent…", deciding.pick_intent, "/", "tag", needs=_has_words)
+APPROVE = _action("Approve utterance as it is", deciding.approve, "Shift+Return Shift+Enter", "check-circle")
+DRAW = _action("Draw gesture…", deciding.draw, "G", "pencil-simple")
+DELETE = _action("Delete gesture", deciding.delete, "Del", "trash", needs=has_gesture)
+APPROPRIATE = _action(
+    "Tag appropriate", partial(deciding.tag, verdict="appropriate"), "A", "thumbs-up", needs=has_gesture
+)
+INAPPROPRIATE = _action(
+    "Tag inappropriate", partial(deciding.tag, verdict="inappropriate"), "I", "thumbs-down", needs=has_gesture
+)
+DECISIONS: Group = (
+    ACCEPT,
+    REJECT,
+    RELABEL,
+    APPROVE,
+    None,
+    DRAW,
+    _action("Move stroke to next word", deciding.next_stroke, "S", "diamond", needs=_decidable),
+    _action("Mark as theme or rheme", rewording.toggle_theme, "T", needs=_has_words),
+    DELETE,
+    None,
+    APPROPRIATE,
+    INAPPROPRIATE,
+    _action("Add note", _note, "N", "note-pencil", needs=has_gesture),
+)
+BULK: Group = (
+    _action("Accept all above a confidence…", deciding.accept_above, icon="checks", needs=has_transcript),
+    _action("Accept all pending", deciding.accept_all, needs=has_transcript),
+)
+INTENT_KEYS: Group = tuple(
+    _action(f"Intent {key}", partial(deciding.use_key, key=key), key, needs=_has_words) for key in "123456789"
+)
+MOVING: Group = (
+    _action("Next gesture", lambda session: queue(session).step(1), "Down", needs=has_transcript),
+    _action("Previous gesture", lambda session: queue(session).step(-1), "Up", needs=has_transcript),
+    _action("Next utterance", partial(_go, distance=1), "Ctrl+Down PgDown", needs=has_transcript),
+    _action("Previous utterance", partial(_go, distance=-1), "Ctrl+Up PgUp", needs=has_transcript),
+    _action("Next to review", lambda session: queue(session).advance(), "J", needs=has_transcript),
+    _action("Select next utterance too", partial(_go, distance=1, extend=True), "Shift+Down"),
+    _action("Select previous utterance too", partial(_go, distance=-1, extend=True), "Shift+Up"),
+    _action("Select all utterances", _select_all, "Ctrl+A", needs=has_transcript),
+    _action("Let go of the gesture or words", deciding.let_go, "Esc", needs=_has_words),
+    None,
+    *(
+        _action(text, partial(deciding.shift, first_by=first_by, last_by=last_by), keys, needs=_movable)
+        for text, first_by, last_by, keys in (
+            ("Move phrase right", 1, 1, "Right"),
+            ("Move phrase left", -1, -1, "Left"),
+            ("Lengthen phrase", 0, 1, "Shift+Right"),
+            ("Shorten phrase", 0, -1, "Shift+Left"),
+            ("Start phrase earlier", -1, 0, "Ctrl+Shift+Left"),
+            ("Start phrase later", 1, 0, "Ctrl+Shift+Right"),
+        )
+    ),
+)
+ANNOTATING: Group = (
+    _action("Speaker's gesture begins", lambda session: session.view(Timeline).mark_in(), "[", needs=can_annotate),
+    _action("Speaker's gesture ends", lambda session: session.view(Timeline).mark_out(), "]", needs=can_annotate),
+    _action(
+        "Utterance is annotated",
+        toggle_annotated,
+        "M",
+        checked=lambda session: session.utterance and session.utterance.annotated,
+    ),
+)
+EDIT_TEXT = _action("Edit text", rewording.edit, "E F2", "text-t")
+TEXT: Group = (
+    EDIT_TEXT,
+    _action("Split before word", rewording.split, "Ctrl+T", "scissors"),
+    _action("Join with next", rewording.join, "Ctrl+J", "link"),
+    _action("Add utterance below", rewording.add, "Ctrl+Return Ins", "plus"),
+    _action("Delete utterance", rewording.delete, "Ctrl+Del Ctrl+Backspace", "trash"),
+)
+TRANSCRIPT: Group = (
+    _action(
+        "Search",
+        lambda session: session.view(Finder).focus_search(),
+        "Ctrl+F",
+        "magnifying-glass",
+        needs=has_transcript,
+    ),
+    _action("Rename transcript…", rewording.rename_transcript, needs=has_transcript),
+)
+PLAY = _action("Play or stop the utterance", listening.play_utterance, "Space", "play", needs=has_transcript)
+PLAY_PHRASE = _action("Play the phrase", listening.play_phrase, "P", "quotes", needs=_has_words)
+PLAY_ONWARD = _action(
+    "Play on from the playhead", listening.play_onward, "Shift+Space", "fast-forward", needs=has_transcript
+)
+LOOP = _action(
+    "Loop", listening.toggle_loop, "L", "repeat", needs=has_transcript, checked=lambda session: session.player.looping
+)
+PLAYING: Group = (PLAY, PLAY_PHRASE, PLAY_ONWARD, LOOP)
+ZOOM_IN = _action(
+    "Zoom in", lambda s: s.view(Timeline).zoom_by(1.5), "+ =", "magnifying-glass-plus", needs=has_transcript
+)
+ZOOM_OUT = _action(
+    "Zoom out", lambda s: s.view(Timeline).zoom_by(1 / 1.5), "-", "magnifying-glass-minus", needs=has_transcript
+)
+ZOOM_FIT = _action(
+    "Zoom to the utterance", lambda s: s.view(Timeline).zoom_to_utterance(), "0", "arrows-out-line-horizontal"
+)
+ZOOMING: Group = (ZOOM_IN, ZOOM_OUT, ZOOM_FIT)

@@ -1,0 +1,161 @@
+"""What the reviewer's keys and buttons do to the selected gesture, words or utterances."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QInputDialog
+
+from gesture_studio.domain.edits import review
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.gesture import Gesture, Tag
+from gesture_studio.domain.record import new_id
+from gesture_studio.domain.repertoire import Intent
+from gesture_studio.ui.curate.picker import IntentPicker, keyed
+from gesture_studio.ui.curate.queue import queue
+from gesture_studio.ui.curate.transcript import TranscriptView
+from gesture_studio.ui.session import Session
+
+
+def accept(session: Session) -> None:
+    """Accept the selected gesture. With none selected, go to one that is pending, or else approve the utterance."""
+    gesture, utterance = session.gesture, session.utterance
+    if gesture and gesture.status:
+        if gesture.intent_id is None:
+            from gesture_studio.ui.repertoire.inbox import adopt_label
+
+            if not adopt_label(session, gesture.id):
+                return
+        decide(session, "accepted")
+    elif utterance and any(each.status == "pending" for each in session.project.gestures(utterance)):
+        queue(session).enter(utterance.id)
+    elif utterance:
+        approve(session)
+
+
+def decide(session: Session, status: Literal["accepted", "rejected"]) -> None:
+    gesture_id = session.selection.gesture_id or ""
+    if session.apply(lambda project: review.decide(project, [gesture_id], status)):
+        _move_on(session)
+
+
+def approve(session: Session) -> None:
+    utterance_ids = session.selection.utterance_ids
+    if session.apply(lambda project: review.approve(project, utterance_ids)):
+        _move_on(session)
+
+
+def accept_above(session: Session) -> None:
+    question = "Accept every pending gesture in the project whose confidence is at least (%):"
+    percent, agreed = QInputDialog.getInt(session.window, "Accept in bulk", question, 80, 0, 100, 5)
+    if agreed:
+        accept_all(session, percent / 100 if percent else None)
+
+
+def accept_all(session: Session, above: float | None = None) -> None:
+    session.start(
+        "Accepting",
+        lambda job: job.apply(lambda project: review.decide_pending(project, "accepted", above)),
+        lambda change: session.notify(
+            f"Gestures accepted: {sum(isinstance(step.after, Gesture) for step in change.steps)}. "
+            "The built-in selector does not learn from these."
+        ),
+    )
+
+
+def use_key(session: Session, key: str) -> None:
+    if intent := keyed(_repertoire(session)).get(key):
+        _labeller(session)(intent)
+
+
+def pick_intent(session: Session, at: QPoint | None = None) -> None:
+    """Relabel the selected gesture, or draw one on the selected words, with an intent that is found by typing."""
+    view = session.view(TranscriptView)
+    if at is None:
+        at = view.mapToGlobal(view.rect().center())
+        if session.selection.utterance_id in queue(session).row_of:
+            row, top = view.locate(session.selection.utterance_id or "")
+            chips = [rect for chip, rect in row.chips if chip.gesture.id == session.selection.gesture_id]
+            rect = chips[0] if chips else row.words[(session.selection.words or (0, 0))[0]]
+            at = view.mapToGlobal(rect.bottomLeft().toPoint() + QPoint(0, top + 6))
+    IntentPicker(view, _repertoire(session), _labeller(session)).open_at(at)
+
+
+def draw(session: Session) -> None:
+    if not session.selection.words:
+        raise UserError("Select the words for the gesture first: drag over them, or press Esc and use the arrows.")
+    pick_intent(session)
+
+
+def delete(session: Session) -> None:
+    gesture_id = session.selection.gesture_id or ""
+    session.apply(lambda project: review.delete_gesture(project, gesture_id))
+
+
+def tag(session: Session, verdict: Tag) -> None:
+    gesture_id = session.selection.gesture_id or ""
+    if expert := session.user_name():
+        session.apply(lambda project: review.tag(project, gesture_id, verdict, expert))
+
+
+def shift(session: Session, first_by: int, last_by: int) -> None:
+    """Move the ends of the selected phrase, or of the selected words."""
+    utterance, gesture = session.utterance, session.gesture
+    if utterance is None:
+        return
+    if (ends := selected_words(session)) is None:
+        edge = 0 if last_by > 0 else len(utterance.words) - 1
+        session.select(utterance.id, words=(edge, edge))
+        return
+    first, last = ends[0] + first_by, ends[1] + last_by
+    if not 0 <= first <= last < len(utterance.words):
+        return
+    if gesture and gesture.word_ids:
+        session.apply(lambda project: review.set_phrase(project, gesture.id, utterance.phrase(first, last)))
+    else:
+        session.select(utterance.id, words=(first, last))
+
+
+def next_stroke(session: Session) -> None:
+    if (gesture := session.gesture) and gesture.stroke_id in gesture.word_ids:
+        word_id = gesture.word_ids[(gesture.word_ids.index(gesture.stroke_id) + 1) % len(gesture.word_ids)]
+        session.apply(lambda project: review.set_stroke(project, gesture.id, word_id))
+
+
+def let_go(session: Session) -> None:
+    """From a gesture to its words, and from words to their utterance."""
+    session.select(session.selection.utterance_id, words=selected_words(session) if session.gesture else None)
+
+
+def selected_words(session: Session) -> tuple[int, int] | None:
+    utterance, gesture = session.utterance, session.gesture
+    indices = utterance.indices(gesture.word_ids) if utterance and gesture else []
+    return (indices[0], indices[-1]) if indices else session.selection.words
+
+
+def _repertoire(session: Session) -> list[Intent]:
+    if not (intents := session.project.repertoire(session.speaker) if session.speaker else []):
+        raise UserError("This speaker has no intents yet. Add some in the Repertoire workspace.")
+    return intents
+
+
+def _labeller(session: Session) -> Callable[[Intent], None]:
+    """What choosing an intent does to the selection as it is now."""
+    gesture, utterance, words = session.gesture, session.utterance, session.selection.words
+
+    def use(intent: Intent) -> None:
+        if gesture:
+            session.apply(lambda project: review.relabel(project, gesture.id, intent.id))
+        elif utterance and words:
+            drawn = new_id()
+            if session.apply(lambda p: review.draw(p, drawn, utterance.id, utterance.phrase(*words), intent.id)):
+                session.select(gesture_id=drawn)
+
+    return use
+
+
+def _move_on(session: Session) -> None:
+    if not queue(session).advance():
+        from gesture_studio.ui.exporting.actions import EXPORT
+
+        session.notify("Everything in this list is reviewed.", ("Export…", lambda: EXPORT.trigger(session)))

@@ -1,0 +1,1 @@
+"""The timeline: ruler, waveform, words, theme, the speaker's gestures and ours."""

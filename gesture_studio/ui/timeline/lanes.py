@@ -1,0 +1,280 @@
+"""Painting the part of the timeline that is in view."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from gesture_studio.domain.gesture import Gesture, Unit
+from gesture_studio.domain.schedule import Played, Schedule
+from gesture_studio.domain.transcript import Transcript, Utterance
+from gesture_studio.domain.units import unit_flags
+from gesture_studio.ui import theme
+from gesture_studio.ui.chips import Chip, first_free
+from gesture_studio.ui.outline import outline
+from gesture_studio.ui.session import Session
+from gesture_studio.ui.timeline.placement import Place, Placement
+from gesture_studio.ui.timeline.scale import MARGIN, Scale
+
+Lane = Literal["ruler", "audio", "words", "focus", "speaker", "gestures"]
+_HEIGHTS: dict[Lane, int] = {"ruler": 20, "audio": 40, "words": 28, "focus": 17, "speaker": 28, "gestures": 78}
+LEAST_HEIGHT = sum(_HEIGHTS.values()) - 14
+DETAIL_ZOOM = 36
+"""Below this many pixels to a second, utterances are drawn as blocks."""
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+class Hit(NamedTuple):
+    """Something that the mouse can take hold of."""
+
+    rect: QRectF
+    kind: Literal["word", "phrase", "stroke", "observed", "block"]
+    utterance_id: str | None
+    gesture_id: str | None = None
+    word: int = 0
+    tip: str = ""
+
+
+def lane_rects(width: int, height: int, *, with_speaker: bool) -> dict[Lane, QRectF]:
+    """Spare height goes to the waveform and the gestures."""
+    heights = {lane: float(size) for lane, size in _HEIGHTS.items() if with_speaker or lane != "speaker"}
+    spare = height - sum(heights.values())
+    heights["audio"] += spare / 2
+    heights["gestures"] += spare / 2
+    rects, top = {}, 0
+    for lane, size in heights.items():
+        rects[lane] = QRectF(MARGIN, top, width - MARGIN, round(size))
+        top += round(size)
+    return rects
+
+
+class Lanes:
+    """One painting. Afterwards `hits` says what was put where."""
+
+    def __init__(self, painter: QPainter, session: Session, scale: Scale, lanes: dict[Lane, QRectF]) -> None:
+        self.hits: list[Hit] = []
+        self._painter, self._session, self._scale, self._lanes = painter, session, scale, lanes
+        self._shades = theme.colours()
+        self._font, self._small, self._bold = theme.font(), theme.font(0.82), theme.font(0.88, bold=True)
+        self._observed: list[tuple[Gesture, tuple[float, float]]] = []
+
+    def paint(self, transcript: Transcript, placement: Placement, wordless: Iterable[Gesture]) -> None:
+        scale, painter, project = self._scale, self._painter, self._session.project
+        self._frame()
+        painter.setClipRect(self._lanes["ruler"].united(self._lanes["gestures"]))
+        self._ruler()
+        if transcript.media:
+            bars = int(self._lanes["audio"].width() // 2)
+            self._waveform(MARGIN, self._session.player.recording_peaks(transcript, scale.left, scale.right, bars))
+        places = placement.between(scale.left - 2, scale.right + 1)
+        if scale.zoom < DETAIL_ZOOM:
+            self._blocks(places)
+            return
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for place in places:
+            self._utterance(transcript, project.get(Utterance, place.utterance_id), place)
+        self._observed += [(gesture, self._timed(gesture)) for gesture in wordless if gesture.observation]
+        self._speaker()
+
+    def _frame(self) -> None:
+        painter, shades, bottom = self._painter, self._shades, self._lanes["gestures"].bottom()
+        painter.fillRect(QRectF(0, 0, self._scale.width, bottom + 2), shades.surface)
+        painter.fillRect(QRectF(0, 0, MARGIN, bottom + 2), shades.window)
+        painter.fillRect(self._lanes["ruler"], shades.window)
+        painter.setFont(self._small)
+        for lane, rect in self._lanes.items():
+            painter.fillRect(QRectF(0, rect.top() - 1, self._scale.width, 1), theme.tinted(shades.line, 0.6))
+            if lane != "ruler":
+                painter.setPen(shades.muted)
+                name = QRectF(12, rect.top(), MARGIN, min(rect.height(), 40))
+                painter.drawText(name, Qt.AlignmentFlag.AlignVCenter, lane.capitalize())
+
+    def _ruler(self) -> None:
+        painter, ruler = self._painter, self._lanes["ruler"]
+        for x, text in self._scale.ticks():
+            painter.fillRect(QRectF(round(x), ruler.bottom() - 7, 1, 6), self._shades.muted)
+            painter.drawText(QPointF(x + 4, ruler.bottom() - 6), text)
+
+    def _waveform(self, left: float, peaks: Iterable[float] | None) -> None:
+        """A bar to every two pixels."""
+        if peaks is None:
+            return
+        painter, lane = self._painter, self._lanes["audio"]
+        middle, reach, left = round(lane.center().y()), lane.height() / 2 - 3, round(left)
+        sizes = (max(0.5, float(peak) * reach) for peak in peaks)
+        bars = [QLineF(left + 2 * i, middle - size, left + 2 * i, middle + size) for i, size in enumerate(sizes)]
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(QPen(theme.tinted(self._shades.accent, 0.6), 1))
+        painter.drawLines(bars)
+        painter.restore()
+
+    def _blocks(self, places: Sequence[Place]) -> None:
+        painter, shades, lane = self._painter, self._shades, self._lanes["words"]
+        known = outline(self._session)
+        step = len(places) // 200 + 1
+        for index in range(0, len(places), step):
+            place, last = places[index], places[min(index + step, len(places)) - 1]
+            heading = known.headings[known.position[place.utterance_id]]
+            rect = self._scale.rect(place.start, last.end, lane.top() + 3, lane.height() - 7)
+            rect.setWidth(max(1.0, rect.width() - 1))
+            colour = shades.good if heading.review == "approved" else shades.muted
+            selected = place.utterance_id == self._session.selection.utterance_id
+            painter.fillRect(rect, theme.tinted(shades.accent if selected else colour, 0.28))
+            if rect.width() > 40:
+                self._text(rect.adjusted(4, 0, -2, 0), heading.text, shades.text, Qt.AlignmentFlag.AlignVCenter)
+            self.hits.append(Hit(rect, "block", place.utterance_id, tip=heading.text))
+        self._text(self._lanes["gestures"], "Zoom in to see words and gestures", shades.muted, _CENTRED)
+
+    def _utterance(self, transcript: Transcript, utterance: Utterance, place: Place) -> None:
+        session, scale, painter = self._session, self._scale, self._painter
+        schedule = session.schedule(utterance)
+        edges = [(scale.x(span.start + place.offset), scale.x(span.end + place.offset)) for span in schedule.words]
+        if utterance.id == session.selection.utterance_id:
+            band = QRectF(QPointF(edges[0][0], self._lanes["audio"].top()), QPointF(edges[-1][1], 4000))
+            painter.fillRect(band, theme.tinted(self._shades.accent, 0.06))
+        if not transcript.media:
+            start, end = max(place.start, scale.left), min(place.end + 0.2, scale.right)
+            if (bars := int((end - start) * scale.zoom // 2)) > 0:
+                peaks = session.player.peaks(utterance, start - place.offset, end - place.offset, bars)
+                self._waveform(scale.x(start), peaks)
+        if utterance.annotated and "speaker" in self._lanes:
+            lane = self._lanes["speaker"]
+            painter.fillRect(scale.rect(place.start, place.end, lane.top(), lane.height()), self._shades.window)
+        self._words(utterance, edges)
+        self._focus(utterance, edges)
+        gestures = session.project.gestures(utterance)
+        for gesture in gestures:
+            if gesture.observation and transcript.timed:
+                self._observed.append((gesture, self._timed(gesture)))
+            elif gesture.observation and (indices := utterance.indices(gesture.word_ids)):
+                self._observed.append((gesture, (edges[indices[0]][0], edges[indices[-1]][1])))
+        self._gestures(schedule, [each for each in gestures if each.status and each.word_ids], edges, place.offset)
+
+    def _words(self, utterance: Utterance, edges: list[tuple[float, float]]) -> None:
+        painter, shades, lane, selection = self._painter, self._shades, self._lanes["words"], self._session.selection
+        marked: Sequence[int] = ()
+        if utterance.id == selection.utterance_id:
+            gesture, words = self._session.gesture, selection.words
+            marked = utterance.indices(gesture.word_ids) if gesture else range(words[0], words[1] + 1) if words else ()
+        for index, (word, (left, right)) in enumerate(zip(utterance.words, edges, strict=True)):
+            if right < MARGIN or left > self._scale.width:
+                continue
+            rect = QRectF(left, lane.top() + 3, max(2.0, right - left), lane.height() - 7)
+            colour = theme.tinted(shades.accent, 0.3) if index in marked else shades.raised
+            painter.fillRect(rect.adjusted(0.5, 0, -0.5, 0), colour)
+            if word.timed_by == "hand":
+                painter.fillRect(QRectF(rect.left() + 0.5, rect.bottom() - 2, rect.width() - 1, 2), shades.muted)
+            if rect.width() > 9:
+                painter.setFont(self._font)
+                if painter.fontMetrics().horizontalAdvance(word.text) > rect.width() - 2:
+                    painter.setFont(self._small)
+                self._text(rect, word.text, shades.warning if utterance.misfit else shades.text, _CENTRED)
+            source = f"timed by {word.timed_by}" if word.timed_by else "time not measured in a recording"
+            self.hits.append(Hit(rect, "word", utterance.id, word=index, tip=f"{word.text} ({source})"))
+
+    def _focus(self, utterance: Utterance, edges: list[tuple[float, float]]) -> None:
+        if utterance.theme is None:
+            return
+        painter, middle = self._painter, round(self._lanes["focus"].center().y()) - 0.5
+        painter.setFont(self._small)
+        for in_theme, run in groupby(range(len(edges)), lambda index: utterance.words[index].id in utterance.theme):
+            indices = list(run)
+            left, right = edges[indices[0]][0] + 2, edges[indices[-1]][1] - 2
+            name, centre = "theme" if in_theme else "rheme", (max(left, MARGIN) + min(right, self._scale.width)) / 2
+            gap = 22 if right - left > 50 else 0
+            painter.setPen(QPen(self._shades.muted, 1, Qt.PenStyle.DotLine if in_theme else Qt.PenStyle.SolidLine))
+            if left < centre - gap:
+                painter.drawLines(
+                    [QLineF(left, middle, centre - gap, middle), QLineF(centre + gap, middle, right, middle)]
+                )
+            if gap:
+                painter.drawText(QRectF(centre - gap, middle - 8, 2 * gap, 16), _CENTRED, name)
+
+    def _gestures(
+        self, schedule: Schedule, gestures: list[Gesture], edges: list[tuple[float, float]], offset: float
+    ) -> None:
+        """Those that are played stand over their phases. The rest go beneath."""
+        lane, utterance = self._lanes["gestures"], schedule.utterance
+        played = {each.gesture.id: each for each in schedule.played}
+        upper: list[float] = []
+        lower: list[float] = []
+        for gesture in sorted(gestures, key=lambda each: utterance.indices(each.word_ids)):
+            chip, indices = Chip.of(self._session.project, gesture, schedule), utterance.indices(gesture.word_ids)
+            left, right = edges[indices[0]][0], max(edges[indices[-1]][1], edges[indices[0]][0] + 8)
+            if gesture.id in played and not first_free(upper, left, right - 1):
+                top, height = lane.top() + 15, 22
+            else:
+                top, height = min(lane.top() + 51 + 21 * first_free(lower, left, right - 1), lane.bottom() - 19), 18
+            if gesture.id in played:
+                self._phases(played[gesture.id], chip, offset, lane.top() + 44)
+            rect = QRectF(left + 0.5, top, right - left - 1, height)
+            self._chip(chip, rect, "phrase", utterance.id)
+            stroke = edges[utterance.indices([gesture.stroke_id or ""])[0]][0]
+            if gesture.id in played:
+                self._diamond(QPointF(stroke, lane.top() + 44), chip)
+                grip = QRectF(stroke - 7, lane.top() + 37, 14, 14)
+                self.hits.append(Hit(grip, "stroke", utterance.id, gesture.id, tip="The stroke. Drag it to a word."))
+        for unit in self._session.project.where(Unit, utterance_id=utterance.id):
+            self._unit(unit, utterance, edges)
+
+    def _phases(self, played: Played, chip: Chip, offset: float, middle: float) -> None:
+        """Preparation swells into the stroke, the hold is thin, and retraction tapers away."""
+        moments = played.prepare, played.stroke, played.hold, played.hold, played.retract, played.end
+        sizes = 0.5, 3.0, 3.0, 1.5, 1.5, 1.5 if played.flows_on else 0.3
+        points = [(self._scale.x(moment + offset), size) for moment, size in zip(moments, sizes, strict=True)]
+        shape = [QPointF(x, middle - size) for x, size in points] + [QPointF(x, middle + s) for x, s in points[::-1]]
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(theme.tinted(chip.colour, 0.6 if chip.gesture.status == "accepted" else 0.35))
+        self._painter.drawPolygon(QPolygonF(shape))
+
+    def _diamond(self, centre: QPointF, chip: Chip) -> None:
+        corners = (QPointF(0, -5.5), QPointF(5.5, 0), QPointF(0, 5.5), QPointF(-5.5, 0))
+        self._painter.setPen(QPen(self._shades.surface, 1))
+        self._painter.setBrush(QColor(chip.colour))
+        self._painter.drawPolygon(QPolygonF([centre + corner for corner in corners]))
+
+    def _unit(self, unit: Unit, utterance: Utterance, edges: list[tuple[float, float]]) -> None:
+        members = [utterance.indices(member.word_ids) for member in unit.members]
+        if not (centres := sorted((edges[each[0]][0] + edges[each[-1]][1]) / 2 for each in members if each)):
+            return
+        painter, top, flagged = self._painter, self._lanes["gestures"].top() + 7.5, bool(unit_flags(unit))
+        colour = self._shades.warning if flagged else self._shades.muted
+        painter.setPen(QPen(colour, 1))
+        painter.drawLines([QLineF(centres[0], top, centres[-1], top), *(QLineF(x, top, x, top + 5) for x in centres)])
+        painter.setFont(self._small)
+        name = ("⚠ " if flagged else "") + (unit.image_schema or "unit")
+        rect = QRectF(centres[0] + 8, top - 7, painter.fontMetrics().horizontalAdvance(name) + 8, 13)
+        painter.fillRect(rect, self._shades.surface)
+        painter.drawText(rect, _CENTRED, name)
+
+    def _timed(self, gesture: Gesture) -> tuple[float, float]:
+        assert gesture.observation
+        return self._scale.x(gesture.observation.start), self._scale.x(gesture.observation.end)
+
+    def _speaker(self) -> None:
+        if "speaker" not in self._lanes:
+            return
+        lane = self._lanes["speaker"]
+        rows: list[float] = []
+        in_view = [each for each in self._observed if each[1][1] > MARGIN and each[1][0] < self._scale.width]
+        for gesture, (left, right) in sorted(in_view, key=lambda each: each[1]):
+            rect = QRectF(left, lane.top() + 3, max(6.0, right - left), lane.height() - 7)
+            rect.adjust(0, min(2, first_free(rows, rect.left(), rect.right() - 1)) * 6, 0, 0)
+            chip = Chip.of(self._session.project, gesture, None)
+            self._chip(chip, rect, "observed", gesture.utterance_id)
+            if (seen := gesture.observation) and seen.stroke_start is not None:
+                left = rect.left() + (seen.stroke_start - seen.start) * self._scale.zoom
+                width = max(2.0, ((seen.stroke_end or seen.stroke_start) - seen.stroke_start) * self._scale.zoom)
+                self._painter.fillRect(QRectF(left, rect.bottom() - 3, width, 3), QColor(chip.colour))
+
+    def _chip(self, chip: Chip, rect: QRectF, kind: Literal["phrase", "observed"], utterance_id: str | None) -> None:
+        chip.paint(self._painter, rect, self._bold, selected=chip.gesture.id == self._session.selection.gesture_id)
+        self.hits.append(Hit(rect, kind, utterance_id, chip.gesture.id, tip=chip.description))
+
+    def _text(self, rect: QRectF, text: str, colour: QColor, alignment: Qt.AlignmentFlag) -> None:
+        self._painter.setPen(colour)
+        elided = self._painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(rect.width()))
+        self._painter.drawText(rect, alignment, elided)

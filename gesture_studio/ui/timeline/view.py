@@ -1,0 +1,356 @@
+"""The timeline as a widget: scrolling, zooming, the playhead and the mouse."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QPolygonF,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
+
+from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.repertoire import Speaker
+from gesture_studio.domain.transcript import Span, Transcript, Utterance
+from gesture_studio.store.project_file import Update
+from gesture_studio.ui import theme
+from gesture_studio.ui.menus import show_context_menu
+from gesture_studio.ui.outline import outline
+from gesture_studio.ui.session import Session
+from gesture_studio.ui.timeline import annotating, dragging
+from gesture_studio.ui.timeline.dragging import Drag, Grip, Words
+from gesture_studio.ui.timeline.lanes import LEAST_HEIGHT, Hit, Lane, Lanes, lane_rects
+from gesture_studio.ui.timeline.placement import Placement
+from gesture_studio.ui.timeline.scale import MARGIN, Scale
+from gesture_studio.ui.widgets import tip
+
+_BAR_STEPS = 1000
+"""Steps of the scroll bar to a second."""
+
+
+class Timeline(QAbstractScrollArea):
+    def __init__(self, session: Session, draw: Callable[[QPoint], object]) -> None:
+        """`draw` offers a gesture for the selected words, at a point of the screen."""
+        super().__init__()
+        self._session, self._draw = session, draw
+        self.scale = Scale()
+        self.hits: list[Hit] = []
+        self._heard: dict[str, float] = {}
+        self._wordless: list[Gesture] | None = None
+        self._picture: QPixmap | None = None
+        self._drag: Drag | None = None
+        self._pressed: QPointF | None = None
+        self._ghost: Span | None = None
+        self._mark: float | None = None
+        self._transcript_id = session.selection.transcript_id
+        self.placement = self._placed()
+        self._settle = QTimer(self, singleShot=True, interval=60)
+        self._settle.timeout.connect(self._place_again)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAccessibleName("Timeline")
+        self.setMinimumHeight(LEAST_HEIGHT + 12)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.viewport().setMouseTracking(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.horizontalScrollBar().valueChanged.connect(lambda value: self._scroll_to(value / _BAR_STEPS))
+        outline(session).reshaped.connect(self._reshaped)
+        session.changed.connect(self._updated)
+        session.selection_changed.connect(self._show_selection)
+        session.player.heard.connect(self._take_heard)
+        session.player.moved.connect(self._follow_playhead)
+
+    @property
+    def playhead(self) -> float:
+        player = self._session.player
+        place = self.placement.by_id.get(player.utterance_id or "")
+        return player.seconds + (place.offset if place else 0.0)
+
+    @property
+    def lanes(self) -> dict[Lane, QRectF]:
+        size = self.viewport().size()
+        return lane_rects(size.width(), size.height(), with_speaker=self._with_speaker)
+
+    def zoom_by(self, factor: float, x: float | None = None) -> None:
+        if x is None:
+            span = self._selected_span()
+            x = (
+                self.scale.x(span.start)
+                if span and self.scale.left < span.start < self.scale.right
+                else self.width() / 2
+            )
+        self.scale.zoom_by(factor, x, self._duration())
+        self._scroll_to(self.scale.left)
+
+    def zoom_to_utterance(self) -> None:
+        if place := self.placement.by_id.get(self._session.selection.utterance_id or ""):
+            self.zoom_by(self.scale.seconds / (place.end - place.start + 1.6))
+            self._scroll_to(place.start - 0.8)
+
+    def mark_in(self) -> None:
+        self._mark = self.playhead
+        self.viewport().update()
+
+    def mark_out(self) -> None:
+        if self._mark is None:
+            raise UserError("Mark where the speaker's gesture begins first, with the [ key.")
+        span, self._mark = Span(*sorted((self._mark, self.playhead))), None
+        annotating.observe(self._session, span)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        picture = self._picture or self._paint_lanes()
+        shades, scale, lanes = theme.colours(), self.scale, self.lanes
+        with QPainter(self.viewport()) as painter:
+            painter.drawPixmap(0, 0, picture)
+            painter.setClipRect(MARGIN, 0, scale.width, self.height())
+            marking = None if self._mark is None else Span(*sorted((self._mark, self.playhead + 0.01)))
+            lane = self._drag.lane if self._drag and self._ghost else "speaker"
+            if (ghost := self._ghost or marking) and lane in lanes:
+                painter.fillRect(
+                    scale.rect(*ghost, lanes[lane].top(), lanes[lane].height()), theme.tinted(shades.accent, 0.3)
+                )
+            x = scale.x(self.playhead)
+            if self._session.player.playing:
+                for hit in self.hits:
+                    if hit.kind == "word" and hit.rect.left() <= x < hit.rect.right():
+                        painter.fillRect(hit.rect, theme.tinted(shades.warning, 0.35))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(QRectF(x - 0.75, 8, 1.5, self.height()), shades.bad)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(shades.bad)
+            painter.drawPolygon(QPolygonF([QPointF(x - 5, 8), QPointF(x + 5, 8), QPointF(x, 16)]))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.scale.width = self.viewport().width()
+        self._scroll_to(self.scale.left)
+
+    def changeEvent(self, event: QEvent) -> None:
+        self._picture = None
+        super().changeEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom_by(1.002 ** event.angleDelta().y(), event.position().x())
+        else:
+            moved = event.angleDelta() if event.pixelDelta().isNull() else event.pixelDelta()
+            self._scroll_to(self.scale.left - (moved.x() or moved.y()) / self.scale.zoom)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            hit = self._hit(QPointF(event.pos()))
+            QToolTip.showText(event.globalPos(), tip(hit.tip if hit else ""), self)
+            return True
+        return super().viewportEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point, session = event.position(), self._session
+        if point.x() < MARGIN:
+            return
+        self._pressed, hit = point, self._hit(point)
+        if hit and hit.kind == "word":
+            session.select(hit.utterance_id, words=(hit.word, hit.word))
+        elif hit:
+            session.select(hit.utterance_id, hit.gesture_id)
+        if event.button() != Qt.MouseButton.LeftButton:
+            self._pressed = None
+        elif self._lane(point) in ("ruler", "audio"):
+            self._seek(point)
+        else:
+            self._drag = self._drag_from(point, hit)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        if self._pressed is None:
+            hit = self._hit(point)
+            sizing = hit and self._grip(hit, point) != "body"
+            self.viewport().setCursor(Qt.CursorShape.SizeHorCursor if sizing else Qt.CursorShape.ArrowCursor)
+        elif self._drag and (self._ghost or abs(point.x() - self._pressed.x()) > 3):
+            self._ghost = self._drag.ghost(self.scale.time(point.x()))
+            self.viewport().update()
+        elif self._lane(self._pressed) in ("ruler", "audio"):
+            self._seek(point)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        drag, moved = self._drag, self._ghost
+        self._drag = self._ghost = None
+        if drag and moved:
+            drag.drop(self.scale.time(event.position().x()))
+        self._pressed = None
+        self.viewport().update()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        show_context_menu(self._session, event.globalPos())
+
+    def _drag_from(self, point: QPointF, hit: Hit | None) -> Drag | None:
+        session, time, lane = self._session, self.scale.time(point.x()), self._lane(point)
+        grip = self._grip(hit, point) if hit else "body"
+        gesture = session.project.find(Gesture, hit.gesture_id if hit else None)
+        if lane == "speaker" and not annotating.can_annotate(session):
+            return None
+        if lane == "speaker":
+            return (
+                dragging.observed_drag(session, gesture, grip, time)
+                if gesture
+                else dragging.observing_drag(session, time)
+            )
+        place = self.placement.by_id.get(hit.utterance_id or "") if hit else self.placement.at(time)
+        if place is None or (hit and hit.kind == "block"):
+            return None
+        words = Words(session, place)
+
+        def select(first: int, last: int) -> None:
+            session.select(place.utterance_id, words=(first, last))
+            if lane == "gestures":
+                self._draw(self.mapToGlobal(point.toPoint() - QPoint(0, 300)))
+
+        if hit and gesture and hit.kind == "stroke":
+            return dragging.stroke_drag(session, words, gesture)
+        if gesture:
+            return dragging.phrase_drag(session, words, gesture, grip, time)
+        if hit and grip != "body":
+            return dragging.word_edge_drag(session, words, hit.word, grip, time)
+        return dragging.theme_drag(session, words, time) if lane == "focus" else words.sweep(lane, time, select)
+
+    def _hit(self, point: QPointF) -> Hit | None:
+        if self._picture is None:
+            self._paint_lanes()
+        return next((hit for hit in reversed(self.hits) if hit.rect.contains(point)), None)
+
+    def _lane(self, point: QPointF) -> Lane:
+        return next((lane for lane, rect in self.lanes.items() if point.y() < rect.bottom()), "gestures")
+
+    def _grip(self, hit: Hit, point: QPointF) -> Grip:
+        utterance = self._session.project.find(Utterance, hit.utterance_id)
+        # Synthesized speech has the times that it has.
+        if hit.kind in ("stroke", "block") or (hit.kind == "word" and utterance and utterance.start is None):
+            return "body"
+        reach = min(6, hit.rect.width() / 4)
+        return (
+            "start"
+            if point.x() < hit.rect.left() + reach
+            else "end"
+            if point.x() > hit.rect.right() - reach
+            else "body"
+        )
+
+    def _seek(self, point: QPointF) -> None:
+        time, transcript = max(0.0, self.scale.time(max(MARGIN, point.x()))), self._session.transcript
+        place = self.placement.at(time + (0 if transcript and transcript.timed else 0.6))
+        self._session.player.seek(place.utterance_id if place else None, time - (place.offset if place else 0))
+
+    def _paint_lanes(self) -> QPixmap:
+        session, ratio = self._session, self.devicePixelRatioF()
+        self._picture = picture = QPixmap(self.viewport().size() * ratio)
+        picture.setDevicePixelRatio(ratio)
+        transcript = session.transcript or Transcript(name="")
+        if self._wordless is None:
+            annotated = annotating.can_annotate(session)
+            self._wordless = (
+                session.project.where(Gesture, utterance_id=None, transcript_id=transcript.id) if annotated else []
+            )
+        with QPainter(picture) as painter:
+            lanes = Lanes(painter, session, self.scale, self.lanes)
+            lanes.paint(transcript, self.placement, self._wordless)
+        self.hits = lanes.hits
+        return picture
+
+    def _redraw(self) -> None:
+        self._picture = None
+        self.viewport().update()
+
+    def _duration(self) -> float:
+        media = self._session.transcript.media if self._session.transcript else None
+        ends = (each.observation.end for each in self._wordless or () if each.observation)
+        return max(self.placement.duration, (media.duration or 0) if media else 0, *ends)
+
+    def _scroll_to(self, left: float) -> None:
+        scale, bar = self.scale, self.horizontalScrollBar()
+        least = -min(1.0, scale.seconds / 8)
+        most = max(least, self._duration() - scale.seconds * 0.75)
+        scale.left = min(max(left, least), most)
+        bar.blockSignals(True)
+        bar.setRange(int(least * _BAR_STEPS), int(min(most * _BAR_STEPS, 2**30)))
+        bar.setPageStep(int(min(scale.seconds * _BAR_STEPS, 2**29)))
+        bar.setSingleStep(bar.pageStep() // 12)
+        bar.setValue(int(min(scale.left * _BAR_STEPS, 2**30)))
+        bar.blockSignals(False)
+        self._redraw()
+
+    def _placed(self) -> Placement:
+        session = self._session
+        rates = dict(session.project.values(Speaker, "id", "speech_rate"))
+        timed = bool(session.transcript and session.transcript.timed)
+        self._with_speaker = annotating.can_annotate(session) or any(
+            each.annotated for each in outline(session).headings
+        )
+        return Placement(outline(session).headings, rates, self._heard, timed=timed)
+
+    def _place_again(self) -> None:
+        """Lengths have changed. What the user is looking at stays where it is."""
+        selected = self.placement.by_id.get(self._session.selection.utterance_id or "")
+        in_view = selected and selected.start < self.scale.right and selected.end > self.scale.left
+        before = selected if in_view else self.placement.at(self.scale.left)
+        self.placement = self._placed()
+        after = self.placement.by_id.get(before.utterance_id) if before else None
+        self._scroll_to(self.scale.left + (after.offset - before.offset if before and after else 0))
+
+    def _reshaped(self) -> None:
+        if self._transcript_id != self._session.selection.transcript_id:
+            self._transcript_id, self._wordless, self._mark = self._session.selection.transcript_id, None, None
+            self.scale.left = -1
+        self._place_again()
+
+    def _take_heard(self, utterance_id: str) -> None:
+        utterance = self._session.project.find(Utterance, utterance_id)
+        times = self._session.player.times(utterance) if utterance else None
+        if times and self._heard.get(utterance_id) != times[-1].end:
+            self._heard[utterance_id] = times[-1].end
+            if not self._settle.isActive():
+                self._settle.start()
+        self._redraw()
+
+    def _updated(self, update: Update) -> None:
+        changed, known = update.ids(Gesture), {each.id for each in self._wordless or ()}
+        if (
+            update.touches(Transcript)
+            or changed & known
+            or self._session.project.ids(Gesture, id=changed, utterance_id=None)
+        ):
+            self._wordless = None
+        if update.touches(Speaker, Transcript):
+            self._heard.clear()
+            self._place_again()
+        self._redraw()
+
+    def _selected_span(self) -> Span | None:
+        session = self._session
+        gesture, place = session.gesture, self.placement.by_id.get(session.selection.utterance_id or "")
+        if gesture and gesture.observation and annotating.can_annotate(session):
+            return Span(gesture.observation.start, gesture.observation.end)
+        if place is None:
+            return None
+        words = Words(session, place)
+        indices = words.utterance.indices(gesture.word_ids) if gesture else session.selection.words
+        return words.span(indices[0], indices[-1]) if indices else Span(place.start, place.end)
+
+    def _show_selection(self) -> None:
+        scale, span = self.scale, self._selected_span()
+        if span and self._pressed is None and not scale.left <= span.start <= span.end <= scale.right:
+            place = self.placement.by_id.get(self._session.selection.utterance_id or "")
+            lead = scale.seconds / 10
+            whole = place and place.start <= span.start and span.end - place.start < scale.seconds - 2 * lead
+            self._scroll_to(place.start - lead if place and whole else span.start - 3 * lead)
+        self._redraw()
+
+    def _follow_playhead(self) -> None:
+        scale, time = self.scale, self.playhead
+        if self._pressed is None and not scale.left <= time <= scale.right - scale.seconds / 20:
+            self._scroll_to(time - scale.seconds / 10)
+        self.viewport().update(QRect(MARGIN, 0, scale.width, self.height()))
