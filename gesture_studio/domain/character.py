@@ -58,10 +58,6 @@ class Character(Record):
         kind = own.type if own and own.type else (intent.type if intent else "metaphoric").upper()
         return _by_name(own, intent.name if intent else label, kind if self.dialect == "smartbody" else "")
 
-    def has_clip(self, mapping: Mapping, name: str) -> bool:
-        """Whether a clip can be asked for. A rig that plays by name is the user's own, so any of its clips can."""
-        return any(clip.name == name for clip in mapping.clips) or (self.plays_by_name and self.dialect == "smartbody")
-
 
 @lru_cache(maxsize=1024)
 def _by_name(own: Mapping | None, lexeme: str, kind: str) -> Mapping:

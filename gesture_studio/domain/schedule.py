@@ -110,7 +110,8 @@ def schedule(
         elif naming is None:
             dropped.append(Dropped(gesture, label, f"{character.name} cannot play {label}"))
         else:
-            pinned = gesture.clip if gesture.clip and character.has_clip(naming, gesture.clip) else None
+            # A clip that was pinned for another character would play nothing on this one.
+            pinned = next((clip.name for clip in naming.clips if clip.name == gesture.clip), None)
             played = _place(gesture, intent, naming, pinned, character, position, planned)
             slot = bisect_left(winners, played.stroke, key=lambda each: each.stroke)
             rivals = [each for each in winners[max(0, slot - 1) : slot + 1] if _collide(each, played)]

@@ -140,7 +140,7 @@ def _with_row(mapping: Mapping, found: dict[str, str], default: ClipTiming) -> M
     for column, text in found.items():
         if column in ("lexeme", "type") and getattr(mapping, column) not in ("", text):
             raise UserError(f"an earlier row gives this intent the {column} “{getattr(mapping, column)}”.")
-        for clip in names or [None]:
+        for clip in list[str | None](names) or [None]:
             mapping = with_cell(mapping, clip, cast(Column, column), text, default)
     return mapping
 

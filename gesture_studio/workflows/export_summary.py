@@ -36,6 +36,7 @@ class ExportSummary:
     lost: list[Remark] = field(default_factory=list)
     crowded: list[Remark] = field(default_factory=list)
     unfollowed: list[Remark] = field(default_factory=list)
+    renamed: list[Remark] = field(default_factory=list)
     failures: list[Remark] = field(default_factory=list)
     files: FolderChanges = field(default_factory=FolderChanges)
 
@@ -87,6 +88,7 @@ class ExportSummary:
             Section("Closer in the real speech than the clips allow, so the realizer may drop one", self.crowded),
             Section("Pins that this character cannot follow", self.unfollowed),
             Section(f"Still unreviewed{pending}", self.unreviewed),
+            Section("Line IDs that cannot be file names as they are", self.renamed),
             Section("Changed files", list(map(Remark, files.changed))),
             Section("New files", list(map(Remark, added))),
             Section("Removed files", list(map(Remark, files.removed))),

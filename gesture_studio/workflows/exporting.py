@@ -127,6 +127,8 @@ class _Export:
         with TemporaryDirectory() as scratch:
             for name, made, sound in self._lines(self.options.audio, visemes=dialect == "smartbody"):
                 files[f"{name}.xml"] = bml.as_file(bml.request(dialect, made, name))
+                if (line_id := made.utterance.line_id) not in (None, "", name):
+                    self.summary.renamed.append(Remark(f"“{line_id}” is written as {name}", made.utterance.id))
                 if sound:
                     files[f"{name}.wav"] = _staged(sound, Path(scratch, f"{len(files)}.wav"))
                 if sound and dialect == "smartbody":

@@ -72,7 +72,9 @@ def test_greta_names_an_entry_that_its_library_has():
 
 
 def test_a_pinned_clip_bypasses_smartbodys_map():
-    assert gesture("paper", clip="Ann@Box02").get("name") == "Ann@Box02"
+    own = CHARACTERS["paper"].edited(mappings={"container": Mapping(clips=[Clip(name="Box01"), Clip(name="Box02")])})
+    assert 'name="Box02" lexeme="Container"' in bml.request("smartbody", scheduled(own, clip="Box02"), "u0001")
+    assert gesture("paper", clip="Box02").get("name") is None
 
 
 def test_symbols_that_crash_smartbody_are_spelled_out_and_placeholders_lose_their_braces():

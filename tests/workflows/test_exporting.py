@@ -182,3 +182,21 @@ def test_a_cancelled_export_writes_nothing(opened, tmp_path):
     with pytest.raises(Cancelled):
         opened.run(lambda job: export(job, tmp_path / "out"), cancelled, lambda done, total: cancelled.set())
     assert not (tmp_path / "out").exists()
+
+
+def test_a_line_id_names_its_file_and_never_leaves_the_folder(opened, tmp_path):
+    lines = zip(opened.project.utterances(), ("Act1_001", "../escape", "ACT1_001"), strict=True)
+    opened.apply(put(*(line.edited(line_id=line_id) for line, line_id in lines)))
+    summary = exported(opened)
+    written = sorted(tmp_path.rglob("*.xml"))
+    assert [path.parent.name for path in written] == ["out"] * 3 and (tmp_path / "out/Act1_001.xml").exists()
+    assert all(etree.parse(path).find("bml/speech").get("ref") == path.stem for path in written)
+    assert [each.text.split()[0] for each in summary.renamed] == ["“../escape”", "“ACT1_001”"]
+
+
+def test_a_video_is_written_with_the_same_summary(opened, tmp_path):
+    accepted(opened, 0, 1, 2, "regress")
+    opened.apply(put(*(line.edited(archived=True) for line in opened.project.utterances()[1:])))
+    summary = exported(opened, "talk.mp4", format="video")
+    assert (summary.utterances, summary.played) == (1, 1)
+    assert (tmp_path / "talk.mp4").read_bytes()[4:8] == b"ftyp"

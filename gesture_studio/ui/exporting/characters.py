@@ -117,7 +117,8 @@ class CharactersDialog(Companion):
         self.phases: dict[str, QDoubleSpinBox] = {}
         timing: list[QWidget] = []
         for phase in PHASES:
-            self.phases[phase] = box = QDoubleSpinBox(suffix=" s", singleStep=0.05, maximum=30, keyboardTracking=False)
+            self.phases[phase] = box = QDoubleSpinBox(suffix=" s", singleStep=0.05, maximum=30)
+            box.setKeyboardTracking(False)
             box.setMinimum(0.01 if phase == "stroke" else 0)
             box.setAccessibleName(f"Usual seconds for {phase}")
             box.valueChanged.connect(partial(self._set_phase, phase))

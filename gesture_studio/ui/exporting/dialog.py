@@ -66,7 +66,7 @@ class ExportDialog(Companion):
         for page in (self.preview, self.no_preview, self.outcome):
             self.pages.addWidget(page)
         self.problem = Remarks()
-        self.progress = QProgressBar(textVisible=False, visible=False)
+        self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress of the export")
         self.replace = button("Replace and export", lambda: self.start(force=True))
         self.stop = button("Stop", self._stop)

@@ -18,7 +18,9 @@ class Outcome(QWidget):
         self._session = session
         self._summary: ExportSummary | None = None
         self.headline, self.advice = label("", wrap=True), label("", "muted", wrap=True)
-        self.remarks = QTreeWidget(headerHidden=True, uniformRowHeights=True)
+        self.remarks = QTreeWidget()
+        self.remarks.setHeaderHidden(True)
+        self.remarks.setUniformRowHeights(True)
         self.remarks.setAccessibleName("Remarks on the export")
         self.remarks.itemActivated.connect(self._reveal)
         buttons = button("Copy summary", self._copy, "copy"), button("Open folder", self._open, "folder-open")
