@@ -156,7 +156,7 @@ def _appropriateness(tally: Tally) -> Iterator[Section]:
 
 def _alignment(tally: Tally) -> Iterator[Section]:
     columns = ["Both", "Model only", "Speaker only"]
-    counts = [(run.scope.name, *run.alignment.values()) for run in tally.runs]
+    counts = [(run.scope.name, *run.alignment) for run in tally.runs]
     types = ", ".join(tally.scope.matching.types)
     yield Section(
         "Alignment with the speaker",

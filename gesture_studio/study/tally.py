@@ -44,6 +44,12 @@ class Latency(NamedTuple):
     under_a_second: Rate
 
 
+class Alignment(NamedTuple):
+    both: int
+    model_only: int
+    speaker_only: int
+
+
 class Suggestion(NamedTuple):
     """One run's proposal in an annotated utterance."""
 
@@ -70,9 +76,9 @@ class RunTally:
         return Counter(each.verdict.outcome for each in self.suggestions if each.category in categories)
 
     @property
-    def alignment(self) -> dict[str, int]:
+    def alignment(self) -> Alignment:
         both = sum(each.category == 1 for each in self.suggestions)
-        return {"both": both, "model_only": len(self.suggestions) - both, "speaker_only": len(self.missed)}
+        return Alignment(both, len(self.suggestions) - both, len(self.missed))
 
 
 @dataclass(frozen=True)
@@ -135,7 +141,7 @@ def figures(counted: Tally) -> dict[str, Any]:
                 "approach": run.scope.run.approach,
                 "category1": tags(run.outcomes(1)) | {"no_corresponding": len(run.missed)},
                 "category2": tags(run.outcomes(2)),
-                "alignment": run.alignment,
+                "alignment": run.alignment._asdict(),
             }
             for run in counted.runs
         ],

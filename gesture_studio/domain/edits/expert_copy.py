@@ -11,12 +11,13 @@ _RELINKED = {"media", "recording"}
 
 def check_expert_work(project: Project, change: Change) -> None:
     """Refuse an edit that no merge would take back from an expert's copy, rather than lose it later."""
-    if not (experts := project.values(Assignment, "expert")):
+    if not (assignments := project.ids(Assignment)):
         return
     for before, after in change.steps:
         relinked = before and after and changed_fields(before, after) <= _RELINKED
         if not relinked and not isinstance(after or before, EXPERT_WORK):
+            expert = project.get(Assignment, assignments[0]).expert
             raise UserError(
-                f"This is the copy for the expert {experts[0][0]}. It takes tags, notes and corrected matches. "
+                f"This is the copy for the expert {expert}. It takes tags, notes and corrected matches. "
                 "Make other changes in the project that it came from."
             )

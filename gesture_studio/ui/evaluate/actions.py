@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def _whole(session: Session) -> bool:
-    return evaluate_state(session).copy_for is None
+    return evaluate_state(session).whole
 
 
 def _has_study(session: Session) -> bool:

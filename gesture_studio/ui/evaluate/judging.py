@@ -72,8 +72,8 @@ class JudgingQueue(Queue):
             copied = self.material and self.material.assignment
             advice = "Send this file back to be merged." if copied else "See Agreement and Report for the results."
             texts = f"All {len(self.items):,} are tagged", advice, "Look through them again"
-        for view, text in zip((self.end.title, self.end.advice, self._proceed), texts, strict=True):
-            view.setText(text)
+        self.say_at_end(*texts[:2])
+        self._proceed.setText(texts[2])
 
     def _own(self) -> Judgement | None:
         if self.item is None or self.expert is None:

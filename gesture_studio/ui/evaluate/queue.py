@@ -16,6 +16,7 @@ from gesture_studio.workflows.evaluating import Material
 
 class Queue(QWidget):
     takes_tags = True
+    pane: ItemPane
 
     def __init__(self, state: EvaluateState) -> None:
         super().__init__()
@@ -28,7 +29,7 @@ class Queue(QWidget):
         self.bar = QProgressBar()
         self.bar.setAccessibleName("Items done")
         self.bar.setFixedWidth(160)
-        self.note = QLineEdit(placeholderText="Note (N). Enter or Escape returns to the keys.")
+        self.note: QLineEdit = QLineEdit(placeholderText="Note (N). Enter or Escape returns to the keys.")
         self.note.setAccessibleName("Note")
         self.note.returnPressed.connect(self.setFocus)
         self.buttons = {"appropriate": self._tag_button(APPROPRIATE), "inappropriate": self._tag_button(INAPPROPRIATE)}
@@ -74,6 +75,10 @@ class Queue(QWidget):
         self.tally.setText(f"{done:,} {verb}")
         self.bar.setRange(0, max(1, len(self.items)))
         self.bar.setValue(done)
+
+    def say_at_end(self, title: str, advice: str) -> None:
+        self.end.title.setText(title)
+        self.end.advice.setText(advice)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

@@ -41,7 +41,8 @@ class ReportView(QWidget):
     def __init__(self, state: EvaluateState) -> None:
         super().__init__()
         self._shown: ShownReport | None = None
-        self.contents = QListWidget(wordWrap=True)
+        self.contents = QListWidget()
+        self.contents.setWordWrap(True)
         self.contents.setAccessibleName("Sections of the report")
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.setFixedWidth(270)

@@ -107,8 +107,7 @@ class ResolvingQueue(Queue):
             texts = "There are no disagreements", "The experts gave the same tag to all that two or more have judged."
         else:
             texts = "Nothing to compare yet", "It takes two experts. Make a copy for each, and merge them when done."
-        self.end.title.setText(texts[0])
-        self.end.advice.setText(texts[1])
+        self.say_at_end(*texts)
 
     def _resolve(self, tag: Tag) -> bool:
         note = self.note.text()

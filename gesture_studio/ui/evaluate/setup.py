@@ -9,6 +9,7 @@ from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.study import TYPES, Matching, Study
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.selection.choice import Choice
+from gesture_studio.study.scope import study_named
 from gesture_studio.ui.evaluate.state import EvaluateState
 from gesture_studio.ui.suggesting.choosing import confirm_sending, current_choice, llm_choice
 from gesture_studio.ui.suggesting.dialogs import Form, named
@@ -47,7 +48,8 @@ class StudyDialog(Form):
         self.name = named("Name of the study", QLineEdit(f"Study {len(project.ids(Study)) + 1}"))
         self._ids, tested = project.utterance_ids(annotated=True), set(studies.usual_test_set(project))
         texts = {row[0]: row[1] for row in project.values(Utterance, "id", "text", annotated=True)}
-        self.utterances = named("Test utterances", QListWidget(uniformItemSizes=True))
+        self.utterances = named("Test utterances", QListWidget())
+        self.utterances.setUniformItemSizes(True)
         self.utterances.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.utterances.addItems([texts[each] for each in self._ids])
         for index, each in enumerate(self._ids):
@@ -70,9 +72,8 @@ class StudyDialog(Form):
 
     def _runs(self) -> QWidget:
         model = current_choice().model
-        self.with_model = QCheckBox(f"The language model {literal(model)}" if model else "A language model")
-        self.with_model.setChecked(bool(model))
-        self.approaches = [QCheckBox(f"Approach {text}", checked=True) for text in _APPROACHES]
+        self.with_model = _box(f"The language model {model}" if model else "A language model", ticked=bool(model))
+        self.approaches = [_box(f"Approach {text}") for text in _APPROACHES]
         self.others = named("Other models", QLineEdit(placeholderText="Other models on its server, with approach 3"))
         self.query = named("Query", QComboBox())
         self.query.addItem("Full query, as in the paper", "full")
@@ -81,7 +82,7 @@ class StudyDialog(Form):
         inside.setContentsMargins(22, 0, 0, 0)
         details.setEnabled(bool(model))
         self.with_model.toggled.connect(details.setEnabled)
-        self.builtin = QCheckBox("The built-in selector", checked=not model or self._study is None)
+        self.builtin = _box("The built-in selector", ticked=not model or self._study is None)
         card = panel(
             column(label("Runs to compare", "heading"), self.with_model, details, self.builtin, margin=14), "card"
         )
@@ -90,7 +91,7 @@ class StudyDialog(Form):
 
     def _matching(self) -> QWidget:
         self.within = named("Words from the phrase", QSpinBox(minimum=0, maximum=20, value=Matching().within))
-        self.types = {kind: QCheckBox(kind.capitalize(), checked=True) for kind in TYPES}
+        self.types = {kind: _box(kind.capitalize()) for kind in TYPES}
         near = row(label("A gesture matches within"), self.within, label("words"), None)
         kinds = label("The speaker's gestures that count:"), row(*self.types.values())
         return panel(column(label("Matching", "heading"), near, *kinds, margin=14), "card")
@@ -140,6 +141,12 @@ class StudyDialog(Form):
         return super().accept()
 
 
+def _box(text: str, *, ticked: bool = True) -> QCheckBox:
+    made = QCheckBox(literal(text))
+    made.setChecked(ticked)
+    return made
+
+
 def _finished(state: EvaluateState, made: studies.Progress) -> None:
     state.study_id = made.study.id
     state.show("Judge")
@@ -156,4 +163,4 @@ def ask_study(state: EvaluateState) -> None:
 
 
 def ask_runs(state: EvaluateState) -> None:
-    StudyDialog(state, studynamed(state.session.project, state.study_id)).open()
+    StudyDialog(state, study_named(state.session.project, state.study_id)).open()

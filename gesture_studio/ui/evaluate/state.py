@@ -33,12 +33,15 @@ class EvaluateState(QObject):
         """The queue whose item is in view."""
 
     @property
-    def copy_for(self) -> str | None:
-        """The expert whose copy this file is."""
-        return next((row[0] for row in self.session.project.values(Assignment, "expert")), None)
+    def whole(self) -> bool:
+        """Whether this is a whole project, and not an expert's copy."""
+        return not self.session.project.ids(Assignment)
 
     def expert(self, *, ask: bool = False) -> str | None:
-        return self.copy_for or (self.session.user_name() if ask else Preferences.load().name or None)
+        """Whose tags these are."""
+        if assignment_ids := self.session.project.ids(Assignment):
+            return self.session.project.get(Assignment, assignment_ids[0]).expert
+        return self.session.user_name() if ask else Preferences.load().name or None
 
     def show(self, view: str) -> None:
         self.session.show_workspace(WORKSPACE)

@@ -119,7 +119,7 @@ class EvaluateWorkspace(QWidget):
         self._show()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self.stack.currentWidget().setFocus()
+        (self.stack.currentWidget() or self.empty).setFocus()
 
     def _open_view(self, name: str) -> None:
         self.tabs.setCurrentIndex(list(self._views).index(name))
@@ -139,7 +139,7 @@ class EvaluateWorkspace(QWidget):
             self._show()
 
     def _label_controls(self) -> None:
-        project, whole = self._session.project, self._state.copy_for is None
+        project, whole = self._session.project, self._state.whole
         conflicts = len(project.ids(Conflict, open=True))
         for index, name in enumerate(self._views):
             self.tabs.setTabVisible(index, whole or name in _FOR_EXPERTS)
