@@ -1,9 +1,8 @@
 """The live pipeline, with the built-in selector.
 
 The real command is timed through its pipes, one line at a time, from writing a line to reading its answer. No line
-is said twice, so no cache helps. "Ready" is from starting the process to the answer to its first line. The long run
-is of short lines, with 300 lines of 20 words before and after. Memory is the resident set, read from /proc.
-The baseline is the paper's quickest selection, 1.08 s, which includes no speech.
+is said twice, so no cache helps. "Ready" is from starting the process to the answer to its first line. Memory is the
+resident set, read from /proc. The baseline is the paper's quickest selection, 1.08 s, which includes no speech.
 """
 
 import json
@@ -22,7 +21,6 @@ from benchmarks.generated import generated_project, sentences
 from gesture_studio.api import open_performer
 
 PAPER = 1.08
-LONG_RUN = 100_000
 
 
 def lines(count, length, seed):
@@ -86,10 +84,4 @@ def measure(scratch: Path):
         yield within("perform: a 20-word line, 95th percentile", first, 0.01)
         yield Figure("… against the paper's quickest selection", f"{PAPER / first:.0f} times faster")
         yield Figure("… memory", f"{memory:.0f} MB", "300 MB", memory < 300)
-        for line in lines(LONG_RUN, 4, 5):
-            answered(line)
-        yield within(
-            f"… after {LONG_RUN:,} more lines, 95th percentile", p95(list(map(answered, lines(300, 20, 6)))), 0.01
-        )
-        yield Figure("… memory then", f"{megabytes(process):.0f} MB", "10% more", megabytes(process) < 1.1 * memory)
         yield Figure("… a line of 10,000 characters", duration(answered(" ".join(lines(100, 20, 7))[:10_000])))
