@@ -24,8 +24,8 @@ class Gallery(QWidget):
         self.search = QLineEdit(placeholderText="Find an intent", clearButtonEnabled=True)
         self.search.setAccessibleName("Find an intent")
         self.search.addAction(theme.icon("magnifying-glass"), QLineEdit.ActionPosition.LeadingPosition)
-        self.search.textChanged.connect(self.refresh)
-        self.shelf = combo("Which intents", {each: each for each in _SHELVES}, lambda _: self.refresh())
+        self.search.textChanged.connect(lambda: self._list(None))
+        self.shelf = combo("Which intents", {each: each for each in _SHELVES}, lambda _: self._list(None))
         self.shelf.setMinimumWidth(170)
         self.cards = Cards(state)
         self.cards.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -51,6 +51,10 @@ class Gallery(QWidget):
         state.chosen.connect(self._reveal)
 
     def refresh(self) -> None:
+        """An edit that takes the selected intent out of a filter does not take it from under the user's hands."""
+        self._list(self._state.intent.id if self._state.intent else None)
+
+    def _list(self, staying: str | None) -> None:
         state, project = self._state, self._state.session.project
         in_use = project.repertoire(state.speaker) if state.speaker else []
         used = {intent.id for intent in in_use}
@@ -63,7 +67,8 @@ class Gallery(QWidget):
         shelves, shelf = dict(zip(_SHELVES, lists, strict=True)), self.shelf.currentData()
         set_choices(self.shelf, {f"{name} ({len(intents):,})": name for name, intents in shelves.items()}, shelf)
         wanted = self.search.text().strip().casefold()
-        found = [intent.id for intent in shelves[shelf] if wanted in _searchable(intent)]
+        passing = {intent.id for intent in shelves[shelf] if wanted in _searchable(intent)} | {staying}
+        found = [intent.id for intent in (lists[-1] if shelf == _SHELVES[-1] else in_use) if intent.id in passing]
         self.cards.show_intents(found, state.intent.id if state.intent else None)
         self._pages.setCurrentIndex(0 if found else 2 if in_use or shelf != _SHELVES[0] else 1)
 
