@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 from gesture_studio.domain.change import Change
+from gesture_studio.domain.edits.units import joined
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.gesture import Gesture, Judgement, Tag
 from gesture_studio.domain.project import Project
@@ -71,7 +72,7 @@ def draw(project: Project, gesture_id: str, utterance_id: str, word_ids: Sequenc
         word_ids=phrase,
         stroke_id=phrase[0],
     )
-    return Change.of("Draw gesture", project, [gesture, *_approved_by(project, [gesture])])
+    return Change.of("Draw gesture", project, [joined(project, gesture), *_approved_by(project, [gesture])])
 
 
 def set_phrase(project: Project, gesture_id: str, word_ids: Sequence[str]) -> Change:
@@ -83,7 +84,7 @@ def set_phrase(project: Project, gesture_id: str, word_ids: Sequence[str]) -> Ch
         stroke_id = phrase[gesture.word_ids.index(stroke_id)]
     elif stroke_id not in phrase:
         stroke_id = phrase[-1] if gesture.word_ids[:1] == phrase[:1] else phrase[0]
-    return Change.of("Change phrase", project, [gesture.edited(word_ids=phrase, stroke_id=stroke_id)])
+    return Change.of("Change phrase", project, [joined(project, gesture.edited(word_ids=phrase, stroke_id=stroke_id))])
 
 
 def set_stroke(project: Project, gesture_id: str, word_id: str) -> Change:
@@ -104,7 +105,7 @@ def toggle_theme(project: Project, utterance_id: str, word_ids: Sequence[str]) -
     return Change.of("Mark theme", project, [utterance.edited(theme=ordered, theme_by="hand")])
 
 
-def amend(project: Project, name: str, kind: type[Record], record_ids: Iterable[str], **fields: Any) -> Change:
+def amend(project: Project, name: str, kind: type[Record], record_ids: Iterable[str], /, **fields: Any) -> Change:
     """Set plain fields, such as a note, a hand or a split, that nothing else depends on."""
     return Change.of(name, project, [project.get(kind, each).edited(**fields) for each in record_ids])
 

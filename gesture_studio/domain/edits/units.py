@@ -29,6 +29,8 @@ def joined(project: Project, gesture: Gesture) -> Gesture:
     units = project.where(Unit, utterance_id=gesture.utterance_id) if gesture.status and gesture.utterance_id else []
     before = project.find(Gesture, gesture.id)
     if before and gesture.unit_id:
+        if member_for(units, before) == member_for(units, gesture):
+            return gesture
         released = _released(before, units)
         gesture = gesture.edited(unit_id=None, begin=released.begin, end=released.end)
     return _in_units(gesture, units, overrule=False)
