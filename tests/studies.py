@@ -84,7 +84,7 @@ def add_run(opened, approach, proposed, study=None, **details):
     edits = [put(run)]
     for number, utterance in enumerate(asked, 1):
         proposals = [
-            Proposal.on(utterance, first, last, intent_id, opened.project.get(Intent, intent_id), **details)
+            Proposal.on(utterance, first, last, intent_id, opened.project.find(Intent, intent_id), **details)
             for line, first, last, intent_id in proposed
             if utterances[line] == utterance
         ]

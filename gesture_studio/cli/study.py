@@ -168,5 +168,5 @@ def _list_conflicts(project: "Project") -> bool:
     for conflict in found:
         print(f"Conflict {conflict.id}: {conflict.subject}")
         for number, side in enumerate(conflict.sides, 1):
-            print(f"  {number}. {side}{' (stands for now)' if number == 1 else ''}")
+            print(f"  {number}. {'; '.join(side.splitlines())}{' (stands for now)' if number == 1 else ''}")
     return bool(found)

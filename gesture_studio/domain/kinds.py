@@ -48,3 +48,6 @@ REFERENCES: tuple[tuple[type[Record], str, type[Record]], ...] = (
     (Utterance, "transcript_id", Transcript),
 )
 """Each is a kind, its field, and the kind that must hold a record with that id."""
+
+RECORDINGS: dict[type[Record], str] = {Transcript: "media", Utterance: "recording"}
+"""The field in which a kind names a file outside the project."""

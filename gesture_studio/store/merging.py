@@ -5,7 +5,7 @@ those sets, so it is the same in any order and however often. What the row then 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from gesture_studio.domain.conflict import Conflict, Version, changed_fields, selector_fields
 from gesture_studio.domain.gesture import Gesture
-from gesture_studio.domain.kinds import KINDS
+from gesture_studio.domain.kinds import KINDS, RECORDINGS
 from gesture_studio.domain.mending import Key, key_of, mend
 from gesture_studio.domain.record import Record
 from gesture_studio.domain.run import Reply
@@ -77,15 +77,19 @@ class Merger:
                         lineage = known.lineage | version.lineage
                         self._versions[key][version.own] = _Version(known.own, lineage, known.data, known.record)
 
-    def rows(self) -> Iterator[Row]:
-        """The merged project, with a Conflict for each record that is more than one plain version."""
+    def rows(self, paths: Mapping[tuple[str, str], str]) -> Iterator[Row]:
+        """The merged project, with a Conflict for each record that is more than one plain version.
+
+        `paths` say where this project has its recordings, by owner and digest. Another copy's are of no use here.
+        """
         latest = {key: _latest(versions.values()) for key, versions in self._versions.items()}
         outcomes = {key: _outcome(versions) for key, versions in latest.items()}
-        records = {key: outcome.record for key, outcome in outcomes.items() if outcome.record}
+        chosen = {key: _relinked(outcome.record, paths) for key, outcome in outcomes.items() if outcome.record}
+        records = dict(chosen)
         self._restore_suggestions(records)
         needed = mend(records, self._recall)
-        for key, (standing, unmended, rivals) in outcomes.items():
-            record, versions = records.get(key), latest[key]
+        for key, (standing, _, rivals) in outcomes.items():
+            unmended, record, versions = chosen.get(key), records.get(key), latest[key]
             data = standing.data if record == standing.record else _dump(record)
             agreeing = (version.lineage for version in versions if version not in rivals)
             yield *key, _revisions(standing.own, frozenset().union(*agreeing)), data
@@ -146,7 +150,9 @@ def merge(file: ProjectFile, copies: Iterable[Rows]) -> list[Row]:
 
     def news(project: Rows) -> list[Row]:
         merger.take(project)
-        return _news(stored_rows(project), merger.rows())
+        found = (project.values(kind, "id", f"{field}.digest", f"{field}.path") for kind, field in RECORDINGS.items())
+        paths = {(owner, digest): path for rows in found for owner, digest, path in rows if digest}
+        return _news(stored_rows(project), merger.rows(paths))
 
     # The work is done before the lock is taken, so that the window can go on saving, and again only if it has.
     with closing(file.snapshot()) as snapshot:
@@ -222,6 +228,13 @@ def _agree(first: Record | None, second: Record | None) -> bool:
 
 def _distinct(versions: Sequence[_Version]) -> list[_Version]:
     return [v for index, v in enumerate(versions) if not any(_agree(v.record, w.record) for w in versions[:index])]
+
+
+def _relinked(record: Record, paths: Mapping[tuple[str, str], str]) -> Record:
+    field = RECORDINGS.get(type(record), "")
+    media = getattr(record, field, None)
+    here = paths.get((record.id, media.digest)) if media else None
+    return record.edited(**{field: media.edited(path=here)}) if media and here else record
 
 
 def _themed(standing: Record | None, records: Sequence[Record | None]) -> Record | None:

@@ -56,7 +56,7 @@ def _wording(project: Project, record: Record, word_ids: Sequence[str]) -> str:
 
 def _side(project: Project, record: Record, names: Sequence[str], all_sides: Sequence[Record]) -> str:
     parts = (_field(project, record, name, all_sides) for name in names)
-    return "; ".join(part if len(part) <= _LONGEST else part[:_LONGEST] + "…" for part in parts) or "Kept"
+    return "\n".join(part if len(part) <= _LONGEST else part[:_LONGEST] + "…" for part in parts) or "Kept"
 
 
 def _field(project: Project, record: Record, name: str, all_sides: Sequence[Record]) -> str:

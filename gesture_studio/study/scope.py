@@ -21,6 +21,7 @@ class Observed(NamedTuple):
     word: int
     label: str
     type: GestureType | None
+    annotator: str
 
 
 @dataclass(frozen=True)
@@ -142,15 +143,19 @@ def _observed(project: Project, utterances: dict[str, Utterance]) -> dict[str, l
             intent = project.find(Intent, gesture.intent_id)
             kind = gesture.type or (intent.type if intent else None)
             word = _word_at(utterance, gesture, project.get(Speaker, utterance.speaker_id))
-            found[utterance.id].append(Observed(gesture.id, word, project.label(gesture), kind))
+            annotator = gesture.observation.annotator if gesture.observation else ""
+            found[utterance.id].append(Observed(gesture.id, word, project.label(gesture), kind, annotator))
     return {each: sorted(gestures, key=lambda one: (one.word, one.id)) for each, gestures in found.items()}
 
 
 def _word_at(utterance: Utterance, gesture: Gesture, speaker: Speaker) -> int:
     """The word that is spoken at a gesture's moment, or else the nearest."""
-    stroke = utterance.indices([gesture.stroke_id or ""])
-    if gesture.observation is None or (utterance.start is None and stroke):
-        return next(iter(stroke), 0)
-    moment, spans = gesture.observation.moment, word_times(utterance, speaker.speech_rate)
+    spans, seen = word_times(utterance, speaker.speech_rate), gesture.observation
+    moment = seen.moment if seen else spans[0].start
+    # Without times of its own, an utterance's clock changes with the voice, so only the gesture's words hold.
+    if utterance.start is None and (phrase := utterance.indices(gesture.word_ids)):
+        if seen and seen.stroke_start is not None:
+            return next(iter(utterance.indices([gesture.stroke_id or ""])), phrase[0])
+        moment = (spans[phrase[0]].start + spans[phrase[-1]].end) / 2
     # A stroke on the boundary between two words belongs to the one that starts there.
     return min(range(len(spans)), key=lambda i: (max(spans[i].start - moment, moment - spans[i].end, 0), -i))

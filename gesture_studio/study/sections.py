@@ -71,10 +71,12 @@ def counting(count: int, noun: str) -> str:
 
 def report_of(tally: Tally, project_name: str) -> Report:
     scope = tally.scope
+    observed = [each for gestures in scope.observed.values() for each in gestures]
+    annotators = ", ".join(sorted({each.annotator for each in observed} - {""}))
     parts = (
         counting(len(scope.runs), "run"),
         counting(len(scope.utterances), "annotated utterance"),
-        counting(sum(map(len, scope.observed.values())), "observed gesture"),
+        counting(len(observed), "observed gesture") + (f" ({annotators})" if annotators else ""),
         counting(len(tally.verdicts), "distinct suggestion"),
         counting(len(tally.agreement.experts), "expert"),
     )
@@ -188,7 +190,7 @@ def _agreement(tally: Tally) -> Iterator[Section]:
         f"Made outside the blind queue: {counting(agreed.not_blind, 'judgement')}.",
         Table(
             "agreement",
-            ["Measure", "Value", "Why it is undefined"],
+            ["Measure", "Value", "Remark"],
             [(name, *coefficient) for name, coefficient in agreed.coefficients.items()],
         ),
     )
@@ -197,7 +199,7 @@ def _agreement(tally: Tally) -> Iterator[Section]:
         "Over the items that both judged.",
         Table(
             "agreement_by_pair",
-            ["Expert", "Other expert", "Items", "Observed", "Cohen's kappa", "Why it is undefined"],
+            ["Expert", "Other expert", "Items", "Observed", "Cohen's kappa", "Remark"],
             [(*pair.experts, pair.items, pair.observed, *pair.kappa) for pair in agreed.pairs if agreed.pairs[1:]],
         ),
     )
@@ -205,11 +207,13 @@ def _agreement(tally: Tally) -> Iterator[Section]:
 
 def _latency(runs: Sequence[RunTally]) -> Section:
     columns = ["Mean", "Median", "95th percentile"]
-    rows: list[list[Cell]] = [
-        [run.scope.name, run.latency.under_a_second.total, str(run.scope.run.settings.get("jobs", 1)), *run.latency]
-        for run in runs
-        if run.latency
-    ]
+    rows: list[list[Cell]] = []
+    for run in runs:
+        jobs = run.scope.run.settings.get("jobs")
+        if run.latency:
+            rows.append(
+                [run.scope.name, run.latency.under_a_second.total, jobs if isinstance(jobs, int) else 1, *run.latency]
+            )
     return Section(
         "Latency",
         "Seconds for one utterance, without failed requests. Conversation needs under one second.",
@@ -259,11 +263,8 @@ def _settings(tally: Tally) -> Section:
     prompts = {}
     for each in tally.scope.runs:
         run = each.run
-        settings = ", ".join(f"{name} {value}" for name, value in run.settings.items())
-        failed = sum(reply.error is not None for reply in each.replies)
-        rows.append(
-            [each.name, run.id, run.model, run.approach, run.query, settings, failed, f"{run.started:%Y-%m-%d}"]
-        )
+        settings = ", ".join(f"{name} {value}" for name, value in run.settings.items() if name != "brief")
+        rows.append([each.name, run.model, run.approach, run.query, f"{run.started:%Y-%m-%d}", settings])
         if sent := next((reply.sent for reply in each.replies if reply.sent), None):
             prompts[f"A prompt of {each.name}"] = "\n\n".join(f"[{one.role}]\n{one.content}" for one in sent)
     study = tally.scope.study
@@ -279,6 +280,6 @@ def _settings(tally: Tally) -> Section:
     return Section(
         "Models, prompts and settings",
         f"What it takes to repeat the runs.{frozen}",
-        Table("runs", ["Run", "Id", "Model", "Approach", "Query", "Settings", "Failed", "Date"], rows),
+        Table("runs", ["Run", "Model", "Approach", "Query", "Date", "Settings"], rows),
         quoted=prompts,
     )

@@ -7,6 +7,7 @@ from gesture_studio.domain.edits.evaluation import expert_key
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.repertoire import Intent
 from gesture_studio.domain.study import Assignment, Correction, Item
+from gesture_studio.figure.motions import motion
 from gesture_studio.study.agreement import Agreement, agreement
 from gesture_studio.study.blinding import assignment_of, frozen_intents, items_of
 from gesture_studio.study.matching import match
@@ -63,7 +64,15 @@ def material_of(project: Project, study_id: str | None) -> Material:
     )
     intents = {intent.id: intent for intent in frozen_intents(project, scope.study)}
     motions = {item.id: intents[item.proposal.intent_id] for item in items if item.proposal.intent_id in intents}
+    # Otherwise an empty field would tell which suggestions are the built-in selector's.
+    items = [_with_form(item, motions[item.id]) if item.id in motions else item for item in items]
     return Material(scope, items, assignment_of(project), motions if len(motions) == len(items) else None)
+
+
+def _with_form(item: Item, intent: Intent) -> Item:
+    if item.proposal.physical:
+        return item
+    return item.edited(proposal=item.proposal.edited(physical=motion(intent.motion).description))
 
 
 def comparison_of(project: Project, items: list[Item]) -> Comparison:

@@ -16,7 +16,7 @@ from gesture_studio.domain.kinds import KINDS, REFERENCES
 from gesture_studio.domain.record import new_id
 from gesture_studio.domain.repertoire import Intent
 from gesture_studio.domain.run import Proposal, Reply, Run
-from gesture_studio.domain.transcript import Utterance
+from gesture_studio.domain.transcript import Media, Utterance
 from gesture_studio.study.conflicts import open_conflicts
 from gesture_studio.workflows.merging import merge_copies, settle_conflicts
 from gesture_studio.workflows.open_project import OpenProject
@@ -91,7 +91,7 @@ def test_a_conflict_holds_both_sides_until_settled_and_does_not_come_back(opened
         a.apply(lambda p: review.tag(p, gesture.id, "inappropriate", "A", "Theirs"))
         assert merge(opened, a).conflicts == merge(opened, a).conflicts == 1
         [conflict] = open_conflicts(opened.project)
-        assert sorted(conflict.sides) == ["tag: appropriate; note: Mine", "tag: inappropriate; note: Theirs"]
+        assert sorted(conflict.sides) == ["tag: appropriate\nnote: Mine", "tag: inappropriate\nnote: Theirs"]
         for side in ("Mine", "Theirs"):
             settle(opened, side)
             assert [each.note for each in opened.project.where(Judgement)] == [side]
@@ -158,6 +158,15 @@ def test_deleting_a_merged_utterance_leaves_none_of_its_text(opened):
     assert opened.project.ids(Conflict)
     opened.apply(lambda p: text.delete(p, [line.id]))
     assert b"twenty" not in opened.path.read_bytes()
+
+
+def test_a_recording_that_was_relinked_elsewhere_stays_where_it_is_here(opened):
+    [transcript] = opened.project.transcripts()
+    opened.apply(put(transcript := transcript.edited(media=Media(path="talk.mp4", digest="same"))))
+    with fork(opened, "a") as a:
+        a.apply(put(transcript.edited(name="Renamed", media=Media(path="../theirs/talk.mp4", digest="same"))))
+        assert merge(opened, a) == (0, 1, 0) and merge(opened, a) == (0, 0, 0)
+    assert opened.project.transcripts() == [transcript.edited(name="Renamed")]
 
 
 def test_another_project_or_a_damaged_copy_is_refused_and_nothing_is_merged(opened, gesture, tmp_path):

@@ -3,10 +3,9 @@
 from gesture_studio.domain.change import Change
 from gesture_studio.domain.conflict import changed_fields
 from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.kinds import RECORDINGS
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.study import EXPERT_WORK, Assignment
-
-_RELINKED = {"media", "recording"}
 
 
 def check_expert_work(project: Project, change: Change) -> None:
@@ -14,7 +13,7 @@ def check_expert_work(project: Project, change: Change) -> None:
     if not (assignments := project.ids(Assignment)):
         return
     for before, after in change.steps:
-        relinked = before and after and changed_fields(before, after) <= _RELINKED
+        relinked = before and after and changed_fields(before, after) <= {RECORDINGS.get(type(after))}
         if not relinked and not isinstance(after or before, EXPERT_WORK):
             expert = project.get(Assignment, assignments[0]).expert
             raise UserError(

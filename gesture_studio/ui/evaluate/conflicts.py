@@ -45,7 +45,7 @@ class ConflictsView(QWidget):
             keep = button("Keep this", partial(self._settle, {conflict.id: number}), "check")
             keep.setAccessibleName(f"Keep side {number + 1}")
             heading = row(label("Another copy has" if number else "Stands for now", "heading"), None, keep)
-            cards.append(panel(column(heading, label(side.replace("; ", "\n"), wrap=True), margin=14), "card"))
+            cards.append(panel(column(heading, label(side, wrap=True), margin=14), "card"))
         advice = label("It went separate ways in two copies. All sides are kept until you choose.", "muted", wrap=True)
         self.sides.setWidget(
             panel(column(label(conflict.subject, "title", wrap=True), advice, *cards, None, spacing=12))

@@ -49,7 +49,9 @@ class ItemPane(QWidget):
         scroll = QScrollArea(widgetResizable=True)
         scroll.setAccessibleName("The utterance and the suggestion")
         scroll.setWidget(panel(cards))
-        self.setLayout(sides := row(column(scroll, below, spacing=12), self._side(), spacing=14))
+        main = column(scroll, below, spacing=12)
+        main.setStretch(0, 1)
+        self.setLayout(sides := row(main, self._side(), spacing=14))
         sides.setStretch(0, 2)
         sides.setStretch(1, 1)
 
@@ -70,8 +72,8 @@ class ItemPane(QWidget):
         self._figure.setVisible(material.motions is not None)
         if material.motions:
             self.preview.show_intent(material.motions[item.id], proposal.hand, proposal.begin, proposal.end)
-        recording = line_of(project, utterance).recording
-        self.video.setVisible(filmed := bool(recording and recording.has_video))
+        line = line_of(project, utterance)
+        self.video.setVisible(filmed := bool(line.on_recording and line.recording and line.recording.has_video))
         self._unfilmed.setVisible(not filmed)
         if moved and self.isVisible():
             self.cue()
@@ -79,29 +81,32 @@ class ItemPane(QWidget):
     def cue(self) -> None:
         """Put the playhead, and so the video, where the phrase begins."""
         if moment := self._moment():
+            utterance, span = moment
+            if utterance.transcript_id != self._session.selection.transcript_id:
+                self._session.select(transcript_id=utterance.transcript_id)
             self._session.player.stop()
-            self._session.player.seek(moment[0], moment[1].start)
+            self._session.player.seek(utterance.id, span.start)
 
     def play(self) -> None:
         if moment := self._moment():
-            utterance_id, span = moment
+            utterance, span = moment
             filmed = self.video.isVisibleTo(self)
             self._session.player.play(
-                utterance_id, Span(max(0, span.start - _LEAD), span.end + _LEAD) if filmed else None
+                utterance.id, Span(max(0, span.start - _LEAD), span.end + _LEAD) if filmed else None
             )
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._shown:
             self.show_item(*self._shown)
 
-    def _moment(self) -> tuple[str, Span] | None:
+    def _moment(self) -> tuple[Utterance, Span] | None:
         if self._shown is None:
             return None
         material, item = self._shown
         utterance = material.scope.utterances[item.utterance_id]
         times = line_of(self._session.project, utterance).planned
         indices = utterance.indices(item.proposal.word_ids) or [0, -1]
-        return utterance.id, Span(times[indices[0]].start, times[indices[-1]].end)
+        return utterance, Span(times[indices[0]].start, times[indices[-1]].end)
 
     def _side(self) -> QWidget:
         self.video, self.preview = VideoView(self._session), MotionPreview()

@@ -1,5 +1,7 @@
 """Looking over the matches between suggestions and the speaker's gestures, and correcting them."""
 
+from textwrap import shorten
+
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QComboBox, QListView
 
@@ -31,7 +33,7 @@ class _Listing(QAbstractListModel):
         if role != Qt.ItemDataRole.DisplayRole or not index.isValid():
             return None
         item = self._queue.items[index.row()]
-        return f"“{item.proposal.wording}”\n{self._queue.outcome(item)}"
+        return f"“{shorten(item.proposal.wording, 32, placeholder='…')}”\n{self._queue.outcome(item)}"
 
 
 class MatchQueue(Queue):
@@ -45,6 +47,7 @@ class MatchQueue(Queue):
         self.list.setAccessibleName("Suggestions in spoken order")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFixedWidth(270)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setModel(self._listing)
         self.list.selectionModel().currentChanged.connect(self._picked)
         self.choice = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

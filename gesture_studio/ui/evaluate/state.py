@@ -72,7 +72,8 @@ class Derived(Generic[T]):
 
     def ask(self) -> T | None:
         """What is known so far. If that is out of date, `ready` is called when there is more."""
-        if self._task not in self._session.tasks and self.stale:
+        cancelled = self._task is not None and self._task.cancelled.is_set()
+        if self._task not in self._session.tasks and (self.stale or cancelled):
             self.stale = False
             self._task = self._session.start(self._title, self._work, self._done, self._failed)
         return self.value
