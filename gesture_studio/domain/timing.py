@@ -3,6 +3,7 @@
 An utterance's clock is its transcript's timeline if it has a place there, and otherwise starts with the utterance.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate, groupby, pairwise
 from math import inf
@@ -10,8 +11,9 @@ from typing import NamedTuple
 
 from gesture_studio.domain.transcript import Span, Utterance
 
-_LETTERS_PER_WORD = 6.6
-"""The mean of `weight` over spoken English, which turns words per minute into seconds."""
+_LETTERS_PER_WORD = 6.05
+"""Turns `weight` into seconds at a rate in words per minute. Both are fitted to eSpeak's American voice."""
+_DIGIT = re.compile(r"\d")
 
 
 class Viseme(NamedTuple):
@@ -23,13 +25,13 @@ class Viseme(NamedTuple):
 
 
 def weight(text: str) -> float:
-    """Roughly how long a word takes to say, in letters."""
-    return 2 + len(text) + 3 * sum(map(str.isdigit, text))
+    """Roughly how long a word or a line takes to say, in letters. A digit is a word, and a comma a pause."""
+    return len(text) + 0.4 - 0.6 * text.count(" ") + 3 * text.count(",") + 5 * len(_DIGIT.findall(text))
 
 
 def estimated_duration(text: str, speech_rate: int) -> float:
     """How long a text takes at a rate in words per minute. Quick enough to lay out a whole transcript."""
-    return (len(text) + text.count(" ") + 2) * _seconds_per_letter(speech_rate)
+    return weight(text) * _seconds_per_letter(speech_rate)
 
 
 def word_times(utterance: Utterance, speech_rate: int) -> list[Span]:

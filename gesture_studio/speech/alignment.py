@@ -10,7 +10,7 @@ from gesture_studio.speech.decoder import DECOYS, Segment, decode, new_decoder
 from gesture_studio.speech.pronunciation import pronunciations
 
 _NARROW, _WIDE = 1e-100, 1e-280
-_DECOY_CHANCE = 1e-10
+_DECOY_CHANCE = 1e-3
 """Much higher, and decoys win over true words in noise. Much lower, and they lose to false ones."""
 
 
@@ -20,27 +20,32 @@ def force(words: Sequence[str], samples: NDArray[np.int16]) -> list[Span] | None
     return _spans(words, _search(words, samples, _NARROW)) or _spans(words, _search(words, samples, _WIDE))
 
 
-def find(words: Sequence[str], samples: NDArray[np.int16], *, doubt: bool) -> tuple[list[Span] | None, float]:
-    """For sound that may hold other speech around the words. With `doubt`, None unless they were really said.
+def find(words: Sequence[str], samples: NDArray[np.int16], doubted: range) -> tuple[list[Span] | None, float]:
+    """For sound that may hold other speech around the words. None unless those that are `doubted` were really said.
 
     Also gives the seconds of that other speech.
     """
-    path = _search(words, samples, _WIDE, decoys=True, optional=doubt)
+    path = _search(words, samples, _WIDE, doubted)
     return _spans(words, path), sum(each.end - each.start for each in path if each.name in DECOYS)
 
 
 def _search(
-    words: Sequence[str], samples: NDArray[np.int16], beam: float, *, decoys: bool = False, optional: bool = False
+    words: Sequence[str], samples: NDArray[np.int16], beam: float, doubted: range | None = None
 ) -> list[Segment]:
+    """State `i` of the grammar comes before word `i`."""
     decoder, last = new_decoder(beam=beam, wbeam=beam, pbeam=beam), len(words)
-    transitions: list[tuple[object, ...]] = [(0, last, 1.0)] if optional else []
+    transitions: list[tuple[object, ...]] = []
     for index, word in enumerate(words):
         for way, phones in enumerate(pronunciations(word)):
             decoder.add_word(f"{index}-{way}", " ".join(phones), update=False)
             transitions.append((index, index + 1, 1.0, f"{index}-{way}"))
-    for name, sounds in DECOYS.items() if decoys else ():
-        decoder.add_word(name, sounds, update=False)
-        transitions += [(0, 0, _DECOY_CHANCE, name), (last, last, _DECOY_CHANCE, name)]
+    if doubted is not None:
+        open_states = {0, last, doubted.start, doubted.stop} if doubted else {0, last}
+        for name, sounds in DECOYS.items():
+            decoder.add_word(name, sounds, update=False)
+            transitions += [(state, state, _DECOY_CHANCE, name) for state in open_states]
+    if doubted:
+        transitions.append((doubted.start, doubted.stop, 1.0))
     decoder.add_fsg("line", decoder.create_fsg("line", 0, last, transitions))
     decoder.activate_search("line")
     return decode(decoder, samples)

@@ -18,6 +18,7 @@ _LONGEST_PAUSE = 5.0
 """Within a run of words that is to be trusted."""
 _LONGEST_GAP = 200
 _MOST_ON_TRUST = 4
+_CONTEXT = 6
 _SLOW_RATE = 80
 
 
@@ -30,13 +31,13 @@ class Script(NamedTuple):
 
 
 class Gap(NamedTuple):
-    """Some words of one line that have no anchor, with the anchored word on each side, or else the whole line."""
+    """Some words to search for, among them any timed words on each side that hold the search in place."""
 
-    line: int
-    words: range
+    places: list[tuple[int, int]]
+    """A line and an index in it for each word."""
     window: Span
-    doubt: bool
-    """Whether they must prove that they were said. A few words beside anchors need not, and could not."""
+    doubted: range
+    """Those that must prove that they were said. A few words beside anchors need not, and could not."""
 
 
 Times = list[list[Span | None]]
@@ -67,13 +68,36 @@ def gaps(lines: Sequence[Script], times: Times, duration: float) -> Iterator[Gap
         room = Span(before[line], after[len(times) - 1 - line])
         script = lines[line]
         for words, doubt in _unanchored(spans):
+            places, doubted = [(line, index) for index in words], range(len(words) * doubt)
             if anchors := [(index, span) for index in words if (span := spans[index])]:
                 (first, left), (last, right) = anchors[0], anchors[-1]
                 start = max(min(room.start, left.start), left.start - _reach(script.words[words.start : first]))
                 end = min(max(room.end, right.end), right.end + _reach(script.words[last + 1 : words.stop]))
-                yield Gap(line, words, Span(start, end), doubt)
+                yield Gap(places, Span(start, end), doubted)
             elif window := _window_of_line(script.hint, times, line, room, _reach(script.words)):
-                yield Gap(line, words, window, doubt)
+                yield Gap(places, window, doubted)
+
+
+def squeezed(lines: Sequence[Script], times: Times) -> Iterator[Gap]:
+    """Lines that were not found beside lines that were, which may have taken some of their sound."""
+    for line, spans in enumerate(times):
+        if any(spans) or len(spans) > _LONGEST_GAP:
+            continue
+        before, after = _timed(times, line - 1)[-_CONTEXT:], _timed(times, line + 1)[:_CONTEXT]
+        if (not before and line > 0) or (not after and line + 1 < len(times)) or not (before or after):
+            continue
+        reach = _reach(lines[line].words)
+        start = before[0][1].start - 1 if before else after[0][1].start - reach
+        end = after[-1][1].end + 1 if after else before[-1][1].end + reach
+        if 0 < end - start < reach + 30:
+            own = [(line, index) for index in range(len(spans))]
+            places = [*(place for place, _ in before), *own, *(place for place, _ in after)]
+            yield Gap(places, Span(start, end), range(len(before), len(before) + len(own)))
+
+
+def _timed(times: Times, line: int) -> list[tuple[tuple[int, int], Span]]:
+    spans = times[line] if 0 <= line < len(times) else []
+    return [((line, index), span) for index, span in enumerate(spans) if span]
 
 
 def _unanchored(spans: list[Span | None]) -> Iterator[tuple[range, bool]]:

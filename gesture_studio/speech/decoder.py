@@ -23,8 +23,9 @@ class Segment(NamedTuple):
 
 def new_decoder(**options: object) -> Any:
     """Scoring every other frame with two Gaussians doubles the speed at no cost in accuracy."""
-    common = {"samprate": RATE, "lm": None, "dict": None, "bestpath": False, "ds": 2, "topn": 2, "loglevel": "FATAL"}
-    return pocketsphinx.Decoder(**common | options)
+    common = {"samprate": RATE, "lm": None, "dict": None, "bestpath": False, "loglevel": "FATAL"}
+    # At its usual cost, a pause is swallowed by the word that follows it.
+    return pocketsphinx.Decoder(**common | options, ds=2, topn=2, silprob=0.3)
 
 
 def decode(decoder: Any, samples: NDArray[np.int16]) -> list[Segment]:

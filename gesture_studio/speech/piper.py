@@ -16,8 +16,8 @@ PREFIX = "piper:"
 SUGGESTED = ("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high")
 NOT_INSTALLED = "Piper is not installed. Add it with: uv sync --extra piper"
 _NAME = re.compile(r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<speaker>\w+)-(?P<quality>x_low|low|medium|high)")
-_WORDS_PER_MINUTE = 175
-"""About what Piper's voices speak at when left alone."""
+_WORDS_PER_MINUTE = 160
+"""The rate at which eSpeak keeps pace with a Piper voice that is left alone."""
 
 
 def installed() -> bool:

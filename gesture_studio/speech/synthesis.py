@@ -74,25 +74,29 @@ def _system() -> _System:
 
 
 def _save(engine: Any, text: str, voice: Voice, speech_rate: int) -> Spoken | None:
-    """One try. The engine now and then stops short or leaves a bad file."""
-    finished, outcome = Event(), []
-
-    def on_finish(completed: bool, **_: object) -> None:
-        outcome.append(completed)
-        finished.set()
-
-    token = engine.connect("finished-utterance", on_finish)
+    """One try. The engine now and then leaves a bad file."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "line.wav")
         engine.setProperty("voice", voice.id)
         engine.setProperty("rate", speech_rate)
         engine.save_to_file(text, str(path))
-        engine.runAndWait()
-        if sys.platform != "win32":  # There the file is written before the call returns.
-            finished.wait()
-        engine.disconnect(token)
+        if engine.driver_name == "espeak":
+            # This driver ends its own loop once the file is written. `runAndWait` would end it a second time, and
+            # under load that cancels the next line.
+            engine.proxy.startLoop(True)
+        else:
+            _run(engine)
         try:
             samples, rate = soundfile.read(path, dtype="int16", always_2d=True)
         except soundfile.SoundFileError:
             return None
-    return Spoken(samples[:, 0].copy(), rate, voice.english) if all(outcome) and len(samples) else None
+    return Spoken(samples[:, 0].copy(), rate, voice.english) if len(samples) else None
+
+
+def _run(engine: Any) -> None:
+    finished = Event()
+    token = engine.connect("finished-utterance", lambda **_: finished.set())
+    engine.runAndWait()
+    if engine.driver_name != "sapi5":  # That one writes the file before it returns.
+        finished.wait()
+    engine.disconnect(token)

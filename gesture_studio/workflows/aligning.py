@@ -142,7 +142,7 @@ def _in_own_take(project_path: Path, utterance: Utterance) -> Found:
         utterance = utterance.edited(recording=(take := media_of(project_path, path)))
         if (take.duration or 0) > WINDOW or len(nothing) > 200:
             return utterance, [], None
-        spans, other_speech = find(_words(utterance), decoding.read(path, RATE, 0, WINDOW), doubt=True)
+        spans, other_speech = find(_words(utterance), decoding.read(path, RATE, 0, WINDOW), range(len(nothing)))
     except UserError as error:
         return utterance, nothing, str(error)
     if spans is None:

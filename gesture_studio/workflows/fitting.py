@@ -4,7 +4,7 @@ Recognition anchors most words. The gaps between anchors are then searched close
 no times.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import ceil
 from pathlib import Path
 
@@ -12,13 +12,15 @@ from gesture_studio.child import Crew
 from gesture_studio.domain.transcript import Span
 from gesture_studio.media import decoding
 from gesture_studio.speech.alignment import find
-from gesture_studio.speech.anchors import SLACK, Script, Times, anchored, gaps
+from gesture_studio.speech.anchors import SLACK, Gap, Script, Times, anchored, gaps, squeezed
 from gesture_studio.speech.decoder import RATE, Segment
 from gesture_studio.speech.recognition import recognize
 
 WINDOW = 45
 """Seconds that are recognized at once."""
 _OVERLAP = 1.0
+_EDGE = 0.03
+_LONGEST_SEARCH = 240
 _FIRST_PASS = 0.8
 """Its share of the progress bar."""
 
@@ -40,13 +42,20 @@ def _fit(crew: Crew, path: Path, duration: float, lines: Sequence[Script], progr
         progress(_FIRST_PASS * done / len(windows))
     [times] = crew.map(anchored, [(lines, heard)])
     sure = [any(spans) for spans in times]
-    open_gaps = list(gaps(lines, times, duration))
-    searches = [(path, [lines[g.line].words[index] for index in g.words], g.window, g.doubt) for g in open_gaps]
-    for done, (gap, spans) in enumerate(zip(open_gaps, crew.map(_search, searches), strict=True), 1):
-        if spans:
-            times[gap.line][gap.words.start : gap.words.stop] = spans
-        progress(_FIRST_PASS + (1 - _FIRST_PASS) * done / len(open_gaps))
-    return _in_order(lines, times, sure)
+    for done in _fill(crew, path, lines, times, list(gaps(lines, times, duration))):
+        progress(_FIRST_PASS + (1 - _FIRST_PASS) * done)
+    for _ in _fill(crew, path, lines, times, list(squeezed(lines, _mostly_timed(times)))):
+        progress(1)
+    return _in_order(lines, _mostly_timed(times), sure)
+
+
+def _fill(crew: Crew, path: Path, lines: Sequence[Script], times: Times, wanted: list[Gap]) -> Iterator[float]:
+    """Write what is found into `times`, and yield the share that is done."""
+    searches = [(path, [lines[line].words[index] for line, index in gap.places], gap) for gap in wanted]
+    for done, (gap, spans) in enumerate(zip(wanted, crew.map(_search, searches), strict=True), 1):
+        for (line, index), span in zip(gap.places, spans, strict=False):
+            times[line][index] = span
+        yield done / len(wanted)
 
 
 def _windows(lines: Sequence[Script], duration: float) -> list[tuple[float, tuple[str, ...]]]:
@@ -70,12 +79,15 @@ def _hear(path: Path, start: float, words: tuple[str, ...]) -> list[Segment]:
     return [each for each in placed if start <= (each.start + each.end) / 2 < start + WINDOW]
 
 
-def _search(path: Path, words: list[str], window: Span, doubt: bool) -> list[Span] | None:
-    start = max(0.0, window.start - 0.03)
-    if window.end - start > 300:
-        return None
-    spans, _ = find(words, decoding.read(path, RATE, start, window.end + 0.03), doubt=doubt)
-    return [Span(start + a, start + b) for a, b in spans] if spans else None
+def _search(path: Path, words: list[str], gap: Gap) -> list[Span]:
+    start, end = max(0.0, gap.window.start - _EDGE), gap.window.end + _EDGE
+    spans, _ = find(words, decoding.read(path, RATE, start, min(end, start + _LONGEST_SEARCH)), gap.doubted)
+    return [Span(start + a, start + b) for a, b in spans or ()]
+
+
+def _mostly_timed(times: Times) -> Times:
+    """Without the anchors of lines that have failed as a whole."""
+    return [spans if 2 * spans.count(None) <= len(spans) else [None] * len(spans) for spans in times]
 
 
 def _in_order(lines: Sequence[Script], times: Times, sure: list[bool]) -> Times:
@@ -84,7 +96,7 @@ def _in_order(lines: Sequence[Script], times: Times, sure: list[bool]) -> Times:
     for line, spans, anchor in zip(lines, times, sure, strict=True):
         known = [span for span in spans if span]
         doubled = known and not anchor and not line.hint and reached > (known[0].start + known[-1].end) / 2
-        if doubled or 2 * len(known) < len(spans):
+        if doubled:
             spans[:] = [None] * len(spans)
         for index, span in enumerate(spans):
             if span:

@@ -38,7 +38,7 @@ def _get_voice(session: Session) -> None:
 
 RELINK = Action("Relink recordings…", attaching.relink, icon="link", needs=attaching.has_recordings)
 ALIGN = Action("Align words to the recording", attaching.align, "Ctrl+L", "waves", needs=attaching.has_recordings)
-ATTACH = Action("Attach a recording…", attaching.attach_file, icon="file-audio", needs=has_transcript)
+ATTACH = Action("Attach a recording…", attaching.attach_file, icon="music-notes", needs=has_transcript)
 ACTIONS: Group = (
     _speed("Full speed", 1.0, "Alt+1"),
     _speed("Half speed", 0.5, "Alt+2"),
