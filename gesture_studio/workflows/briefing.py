@@ -6,6 +6,7 @@ from gesture_studio.domain.project import Project
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.run import Template
 from gesture_studio.domain.transcript import Utterance
+from gesture_studio.domain.words import bare
 
 
 def brief_for(project: Project, speaker: Speaker, *, observed_only: bool = False) -> Brief:
@@ -19,11 +20,17 @@ def brief_for(project: Project, speaker: Speaker, *, observed_only: bool = False
     if not observed_only:
         marked += project.values(Gesture, "utterance_id", status=("accepted", "rejected"), in_bulk=False)
     worked_on.update(row[0] for row in marked)
+    # A test line may be said again in the training set, or stand among an intent's own examples.
+    tested = {bare(text) for (text,) in project.values(Utterance, "text", split="test", archived=False)}
     utterances = (project.get(Utterance, row[0]) for row in rows if row[0] in worked_on)
-    examples = (_example(project, utterance, observed_only) for utterance in utterances)
+    examples = (_example(project, each, observed_only) for each in utterances if bare(each.text) not in tested)
+    intents = (
+        intent.edited(examples=[each for each in intent.examples if bare(each.text) not in tested])
+        for intent in project.repertoire(speaker)
+    )
     return Brief(
         speaker=speaker,
-        intents=tuple(project.repertoire(speaker)),
+        intents=tuple(intents),
         examples=tuple(each for each in examples if each.gestures or each.refused or each.complete),
         templates={template.id: template.text for template in project.where(Template)},
     )

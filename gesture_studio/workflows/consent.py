@@ -16,15 +16,16 @@ _TOKENS_OF_AN_ANSWER = 35
 """What an example adds to its own words."""
 
 
-def needs_consent(project: Project, choice: Choice) -> bool:
+def needs_consent(project: Project, choice: Choice, *, for_script: bool = True) -> bool:
+    """Consent to a few words, such as a role or a line that is being tried, does not cover the script."""
     if choice.selector == "builtin" or is_local(server_url(choice.base_url)):
         return False
-    return not _pairings(project, choice) <= set(ModelSettings.load().trusted)
+    return not _pairings(project, choice, for_script) <= set(ModelSettings.load().trusted)
 
 
-def give_consent(project: Project, choice: Choice) -> None:
+def give_consent(project: Project, choice: Choice, *, for_script: bool) -> None:
     settings = ModelSettings.load()
-    settings.edited(trusted=sorted({*settings.trusted, *_pairings(project, choice)})).save()
+    settings.edited(trusted=sorted({*settings.trusted, *_pairings(project, choice, for_script)})).save()
 
 
 def tokens_to_send(project: Project, choice: Choice, speaker: Speaker | None, texts: Sequence[str]) -> int:
@@ -46,6 +47,6 @@ def tokens_to_send(project: Project, choice: Choice, speaker: Speaker | None, te
     return round(total, 2 - len(str(total)))
 
 
-def _pairings(project: Project, choice: Choice) -> set[str]:
+def _pairings(project: Project, choice: Choice, for_script: bool) -> set[str]:
     url = server_url(choice.base_url)
-    return {derived_id(url, each) for each in (project.info.id, *project.ids(Transcript))}
+    return {derived_id(url, each) for each in (project.info.id, *(project.ids(Transcript) if for_script else ()))}

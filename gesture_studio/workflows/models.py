@@ -42,13 +42,13 @@ def connect(choice: Choice, key: str = "") -> "Server":
 def try_model(choice: Choice, key: str = "") -> str:
     """Make one small request that holds nothing of any project, and say how it went. A failure raises `UserError`."""
     from gesture_studio.selection.llm.reading import Unreadable, listed
-    from gesture_studio.selection.llm.schemas import SCHEMAS
+    from gesture_studio.selection.llm.schemas import answer_schema
 
     if not choice.model:
         raise UserError("Name a model first. “Read list” asks the server which it has.")
     probe = Message(role="user", content='Answer with this JSON alone: {"gestures": []}')
     server = connect(choice.edited(retries=0), key)
-    exchange = server.complete([probe], SCHEMAS["fast"], choice.token_limit("gestures"))
+    exchange = server.complete([probe], answer_schema("fast"), choice.token_limit("gestures"))
     if exchange.error:
         raise UserError(exchange.error)
     try:

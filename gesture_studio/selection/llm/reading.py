@@ -106,7 +106,7 @@ def read_themes(text: str, utterance: Utterance) -> dict[str, Any]:
         if rheme:
             apart = [place for place in themes if _indices(place).isdisjoint(_indices(rheme))]
             before = [place for place in apart if place.first < rheme.first]
-            themes = before[-1:] or apart[:1]
+            themes = before[-1:] or apart[:1] or themes
         if len(themes) == 1 or (rheme and not quote):
             theme.update(index for place in themes for index in _indices(place))
             done, usable = max(place.last for place in (*themes, rheme) if place), True

@@ -6,8 +6,9 @@ from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.repertoire import GestureType, Intent, Speaker, label_key
 from gesture_studio.domain.run import Message
 from gesture_studio.selection.choice import Choice
+from gesture_studio.selection.llm.address import is_local
 from gesture_studio.selection.llm.reading import Item, Unreadable, listed, one_of, text_of
-from gesture_studio.selection.llm.schemas import SCHEMAS
+from gesture_studio.selection.llm.schemas import answer_schema
 from gesture_studio.selection.llm.server import Server
 from gesture_studio.selection.llm.templates import fill
 
@@ -22,7 +23,8 @@ def proposed_intents(
         raise UserError(f"Give {speaker.name} a role first, such as “a family doctor”.")
     prompt = fill("repertoire", templates, role=speaker.role, setting=speaker.setting, motions=", ".join(motions))
     limit = max(_TOKENS, choice.max_tokens or 0)
-    exchange = server.complete([Message(role="user", content=prompt)], SCHEMAS["repertoire"], limit)
+    schema = answer_schema("repertoire", () if is_local(server.url) else None)
+    exchange = server.complete([Message(role="user", content=prompt)], schema, limit)
     if exchange.error:
         raise UserError(exchange.error)
     try:

@@ -1,10 +1,57 @@
 """The JSON schema of each answer. None names an intent, so a model can coin its own and approaches 0 and 2 see none."""
 
+import re
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any, get_args
 
 from gesture_studio.domain.repertoire import GestureType, Location
+from gesture_studio.domain.words import bare
 
 Schema = dict[str, Any]
+
+_LONGEST_LISTED = 60
+"""Words in an utterance whose phrases are still few enough to list."""
+_TYPE = {"type": "string", "enum": list(get_args(GestureType))}
+_PLACE = {"type": "string", "enum": list(get_args(Location))}
+
+
+def answer_schema(query: str, words: Sequence[str] | None = None) -> Schema:
+    """The schema for the template named `query`.
+
+    Given an utterance's `words`, it allows only true quotations, and bounds every list and text. Small models need
+    that, or they quote the prompt and repeat themselves until they are cut off. A hosted service compiles each new
+    schema slowly and caches prompts by it, so it should be given the one without words.
+    """
+
+    def text(longest: int) -> Schema:
+        return {"type": "string"} if words is None else {"type": "string", "maxLength": longest}
+
+    def listing(item: Schema, words_for_each: int) -> Schema:
+        bound = {} if words is None else {"maxItems": max(2, len(words) // words_for_each)}
+        return {"type": "array", "items": item} | bound
+
+    name, sentence = text(40), text(120)
+    if query == "repertoire":
+        cues = {"type": "array", "items": name, "maxItems": 4}
+        intent = _object(
+            name=name, type=_TYPE, image_schema=name, meaning=sentence, form=sentence, cues=cues, motion=name
+        )
+        return _object(intents={"type": "array", "items": intent, "maxItems": 10})
+    if query == "themes":
+        part = _quotation(words, 16, unique=False)
+        theme = part | {"enum": [*part["enum"], ""]} if "enum" in part else part
+        return _object(clauses=listing(_object(theme=theme, rheme=part), 3))
+    phrase = _quotation(words, 8, unique=True)
+    if query == "units":
+        member = _object(phrase=phrase, referent=name, gesture=sentence, begin=_PLACE, end=_PLACE)
+        return _object(units=listing(_object(image_schema=name, members=listing(member, 3)), 6))
+    gesture = {
+        "fast": _object(intent=name, phrase=phrase),
+        "full": _object(intent=name, phrase=phrase, type=_TYPE, gesture=sentence, physical=sentence),
+        "full-free": _object(gesture=sentence, phrase=phrase, type=_TYPE, physical=sentence),
+    }[query]
+    return _object(gestures=listing(gesture, 3))
 
 
 def _object(**fields: Schema) -> Schema:
@@ -12,25 +59,16 @@ def _object(**fields: Schema) -> Schema:
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
-def _list(item: Schema, most: int) -> Schema:
-    """The bound keeps a small model from repeating itself until it is cut off."""
-    return {"type": "array", "items": item, "maxItems": most}
-
-
-_TEXT = {"type": "string"}
-_TYPE = {"type": "string", "enum": list(get_args(GestureType))}
-_PLACE = {"type": "string", "enum": list(get_args(Location))}
-_MEMBER = _object(phrase=_TEXT, referent=_TEXT, gesture=_TEXT, begin=_PLACE, end=_PLACE)
-_INTENT = _object(
-    name=_TEXT, type=_TYPE, image_schema=_TEXT, meaning=_TEXT, form=_TEXT, cues=_list(_TEXT, 4), motion=_TEXT
-)
-
-SCHEMAS: dict[str, Schema] = {
-    "fast": _object(gestures=_list(_object(intent=_TEXT, phrase=_TEXT), 8)),
-    "full": _object(gestures=_list(_object(intent=_TEXT, phrase=_TEXT, type=_TYPE, gesture=_TEXT, physical=_TEXT), 8)),
-    "full-free": _object(gestures=_list(_object(gesture=_TEXT, phrase=_TEXT, type=_TYPE, physical=_TEXT), 8)),
-    "themes": _object(clauses=_list(_object(theme=_TEXT, rheme=_TEXT), 12)),
-    "units": _object(units=_list(_object(image_schema=_TEXT, members=_list(_MEMBER, 6)), 4)),
-    "repertoire": _object(intents=_list(_INTENT, 10)),
-}
-"""By the name of the template that asks for it."""
+def _quotation(words: Sequence[str] | None, longest: int, unique: bool) -> Schema:
+    """A phrase that occurs twice can be left out, so that the model has to quote on until it is clear."""
+    if not words or len(words) > _LONGEST_LISTED:
+        return {"type": "string"}
+    runs = [
+        re.sub(r'^\W+|\W+$|["\\]', "", " ".join(words[first:end]))
+        for first in range(len(words))
+        for end in range(first + 1, min(first + longest, len(words)) + 1)
+    ]
+    plain = list(map(bare, runs))
+    times = Counter(plain)
+    clear = [run for run, key in zip(runs, plain, strict=True) if times[key] == 1] if unique else []
+    return {"type": "string", "enum": list(dict.fromkeys(clear or runs))}

@@ -8,10 +8,11 @@ from gesture_studio.domain.run import Reply, Run
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.domain.units import UnitsReply
 from gesture_studio.selection.choice import Choice
+from gesture_studio.selection.llm.address import is_local
 from gesture_studio.selection.llm.examples import shots
 from gesture_studio.selection.llm.prompting import Prompter, query_name
 from gesture_studio.selection.llm.reading import Unreadable, read_gestures, read_themes, read_units
-from gesture_studio.selection.llm.schemas import SCHEMAS
+from gesture_studio.selection.llm.schemas import answer_schema
 from gesture_studio.selection.llm.server import Server
 
 
@@ -34,7 +35,8 @@ class ModelSelector:
 
     def select(self, run: Run, utterance: Utterance, previous: str = "") -> Reply:
         sent = self._prompter.messages(run.task, utterance, previous, in_study=run.study_id is not None)
-        schema = SCHEMAS[query_name(self._choice, run.task)]
+        words = [word.text for word in utterance.words] if is_local(self._server.url) else None
+        schema = answer_schema(query_name(self._choice, run.task), words)
         exchange = self._server.complete(sent, schema, self._choice.token_limit(run.task))
         answer: dict[str, Any] = {}
         if exchange.error is None:

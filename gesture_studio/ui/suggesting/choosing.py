@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from PySide6.QtCore import QObject, Signal
 
+from gesture_studio.domain.transcript import Utterance
 from gesture_studio.selection.choice import Choice
 from gesture_studio.selection.llm.address import server_url
 from gesture_studio.ui.actions import bindings
@@ -53,8 +54,12 @@ def confirm_sending(session: Session, choice: Choice, texts: Iterable[str]) -> b
     """Whether texts may go to the chosen server, one to a request. It asks before a script first leaves the machine."""
     if not needs_consent(session.project, choice):
         return True
-    if agreed := ask(SendingNotice(session, choice, list(texts))):
-        give_consent(session.project, choice)
+    texts = list(texts)
+    for_script = bool(session.project.ids(Utterance, text=texts[:100]))
+    if not needs_consent(session.project, choice, for_script=for_script):
+        return True
+    if agreed := ask(SendingNotice(session, choice, texts)):
+        give_consent(session.project, choice, for_script=for_script)
     return agreed
 
 
