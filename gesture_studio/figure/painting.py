@@ -18,6 +18,8 @@ from gesture_studio.figure.skeleton import HIPS, Pose, Trail, Trunk, neck_and_sh
 
 _VIEW = QRectF(-60, -77, 124, 99)
 """What is always in the picture."""
+_MOST_LEG = 18.0
+"""A tall picture shows so much more at the bottom."""
 _HALO = QPointF(2, -29), 46.0
 
 
@@ -37,7 +39,9 @@ def paint_pose(painter: QPainter, rect: QRect | QRectF, pose: Pose, halo: QColor
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     painter.translate(area.center().x(), area.bottom())
     painter.scale(scale, scale)
-    painter.translate(-_VIEW.center().x(), -_VIEW.bottom())
+    painter.translate(
+        -_VIEW.center().x(), -_VIEW.bottom() - min(_MOST_LEG, (area.height() / scale - _VIEW.height()) / 2)
+    )
     if halo:
         centre, radius = _HALO
         painter.setPen(Qt.PenStyle.NoPen)

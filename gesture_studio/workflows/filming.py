@@ -52,7 +52,8 @@ def export_video(job: Job, transcript: Transcript, character: Character, out: Pa
 
 def _groups(lines: list[Line]) -> Iterator[list[Line]]:
     for on_recording, run in groupby(lines, lambda line: line.on_recording):
-        yield from [list(run)] if on_recording else ([line] for line in run)
+        together = list(run)
+        yield from [together] if on_recording else ([line] for line in together)
 
 
 def _own(job: Job, line: Line, character: Character, voices: Voices) -> _Take:

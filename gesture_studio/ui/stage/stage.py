@@ -17,7 +17,7 @@ from gesture_studio.store.project_file import Update
 from gesture_studio.ui import theme
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.stage.view import FigureView
-from gesture_studio.ui.widgets import icon_button
+from gesture_studio.ui.widgets import column, icon_button, row
 
 _LEAD_IN = 0.3
 """A preview starts this long before the stroke."""
@@ -44,8 +44,7 @@ class Stage(FigureView):
         self._soon = QTimer(self, interval=0, singleShot=True)
         self._soon.timeout.connect(self._preview_if_changed)
         self._again = icon_button("arrow-counter-clockwise", "Show the gesture again", self.preview)
-        self._again.setParent(self)
-        self._again.move(_MARGIN - 2, _MARGIN + 30)
+        self.setLayout(column(row(None, self._again), None, margin=_MARGIN // 2))
         self._again.hide()
         session.selection_changed.connect(self._soon.start)
         session.changed.connect(self._updated)

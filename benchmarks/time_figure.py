@@ -1,0 +1,75 @@
+"""The stage and the video export.
+
+A frame is one synchronous repaint of the real stage at 380 x 300, after the playhead has moved: the pose, its trails
+and the painting. The playhead steps through generated lines whose gestures are drawn at random from the general
+repertoire. The large frame is the same at twice the width and height, as on a high-density screen. A selection runs
+from selecting a gesture in a project of 100,000 words to the first frame of its preview. Video is the whole command,
+from its start, with nothing cached: once with synthesized speech, and once on a recording.
+"""
+
+import random
+import statistics
+
+import av
+import numpy as np
+import soundfile
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.figure import Figure, duration, p95, seconds, within
+from benchmarks.generated import SECONDS_PER_WORD, generated_project
+from benchmarks.time_export import command
+from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.transcript import Media, Utterance
+from gesture_studio.ui.session import Session
+from gesture_studio.ui.stage.stage import Stage
+from gesture_studio.ui.theme import apply_theme
+from gesture_studio.workflows.open_project import OpenProject
+
+
+def frames(session, stage, lines):
+    for utterance in lines:
+        for played in session.schedule(utterance).played:
+            for moment in np.arange(played.prepare, played.end, 0.05):
+                session.player.seek(utterance.id, float(moment))
+                yield seconds(stage.repaint)
+
+
+def selection(session, stage, gesture_id):
+    session.select(gesture_id=gesture_id)
+    QApplication.processEvents()
+    stage.repaint()
+
+
+def video(scratch, name, **options):
+    project, out = generated_project(scratch / f"{name}.gstudio", 70, seed=5, **options), scratch / f"{name}.mp4"
+    command("accept", project, "--all")
+    taken = command("export", project, out, "--format", "video")
+    with av.open(out) as container:
+        length = container.duration / av.time_base
+    return Figure(f"video, {length:.0f} s, {name}", f"{length / taken:.1f}× real time", "1×", taken < length)
+
+
+def measure(scratch):
+    application = QApplication.instance() or QApplication([])
+    apply_theme("light")
+    session = Session(OpenProject.open(generated_project(scratch / "long.gstudio", 100_000, timed=True, seed=3)))
+    stage, chance = Stage(session), random.Random(3)
+    stage.show()
+    chosen = chance.sample(session.project.ids(Gesture), 60)
+    lines = [session.project.get(Utterance, session.project.get(Gesture, each).utterance_id) for each in chosen[:15]]
+    for width, height, limit in ((380, 300, 0.004), (760, 600, 1 / 60)):
+        stage.resize(width, height)
+        application.processEvents()
+        times = list(frames(session, stage, lines))
+        yield within(f"a frame at {width} × {height}, 95th percentile of {len(times)}", p95(times), limit)
+        yield Figure("… median", duration(statistics.median(times)))
+    stage.resize(380, 300)
+    times = [seconds(lambda each=each: selection(session, stage, each)) for each in chosen[15:]]
+    yield within("from a selection to its preview, 95th percentile", p95(times), 0.1)
+    stage.close()
+    session.close()
+
+    yield video(scratch, "synthesized")
+    length = 100 * SECONDS_PER_WORD
+    soundfile.write(scratch / "talk.wav", np.random.default_rng(1).uniform(-0.1, 0.1, round(length * 44_100)), 44_100)
+    yield video(scratch, "recorded", timed=True, media=Media(path="talk.wav", duration=length))
