@@ -1,16 +1,18 @@
 """How each intent has been used, and which labels have been used that are no intent yet."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
 
 from gesture_studio.domain.gesture import Gesture, Origin, Status
-from gesture_studio.domain.project import Match, Project
+from gesture_studio.domain.project import Project
 from gesture_studio.domain.repertoire import Intent
 from gesture_studio.domain.transcript import Utterance
 
+_BATCH = 1_000
+"""Gestures that are read at once. Parsing their rows holds up every other thread."""
 _CONFUSED_TIMES = 3
 _CONFUSED_SHARE = 0.15
 
@@ -50,16 +52,19 @@ class Tally:
 class Evidence:
     """Counts over every gesture outside archived lines. It reads the project once, then only what changes."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
         self._uses: dict[str, Use] = {}
         self._places: dict[str, tuple[str, float]] = {}
         self._counts = Counter[Use]()
-        self._read(project)
+        gesture_ids = project.ids(Gesture)
+        for start in range(0, len(gesture_ids), _BATCH):
+            progress(start, len(gesture_ids))
+            self._read(project, gesture_ids[start : start + _BATCH])
 
     def update(self, project: Project, gesture_ids: Collection[str], utterance_ids: Collection[str]) -> None:
         stale = {*gesture_ids, *project.ids(Gesture, utterance_id=utterance_ids)}
         self._counts.subtract(self._uses.pop(each) for each in stale & self._uses.keys())
-        self._read(project, id=stale)
+        self._read(project, stale)
 
     def tallies(self, project: Project, speaker_id: str) -> defaultdict[str, Tally]:
         """By intent id. What was proposed under an intent that has since been merged counts for its heir."""
@@ -101,9 +106,9 @@ class Evidence:
         ]
         return sorted(found, key=lambda each: (self._places[each], each))
 
-    def _read(self, project: Project, **which: Match) -> None:
+    def _read(self, project: Project, gesture_ids: Collection[str]) -> None:
         fields = "speaker_id", "intent_id", "label", "origin", "status", "proposal.intent_id"
-        rows = project.values(Gesture, "id", "transcript_id", "utterance_id", "in_bulk", *fields, **which)
+        rows = project.values(Gesture, "id", "transcript_id", "utterance_id", "in_bulk", *fields, id=gesture_ids)
         used = {row[2] for row in rows if row[2]}
         lines = {row[0]: row[1:] for row in project.values(Utterance, "id", "archived", "split", "order", id=used)}
         for gesture_id, transcript_id, utterance_id, in_bulk, *said in rows:

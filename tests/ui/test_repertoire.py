@@ -100,16 +100,17 @@ def test_a_clinician_built_from_nothing_steers_a_second_project(
     write(details.meaning.description, "Saying how many tablets of a medicine to take.")
     examples = "Take [two tablets] with water.\nSwallow [one tablet] at night.\nYou need [three tablets] with food."
     write(details.meaning.examples, examples)
-    pick(details.motion.motion, "Precision")
+    details.tabs.setCurrentIndex(1)
+    pick(details.motion.view.motion, "Precision")
     assert workspace.state.intent.examples[0] == IntentExample(
         text="Take two tablets with water.", phrase="two tablets"
     )
 
     sentence = "Please take four tablets with your lunch."
     workspace.tabs.setCurrentWidget(workspace.try_it)
-    qtbot.keyClicks(workspace.try_it.sentence, sentence + "\r")
+    qtbot.keyClicks(workspace.try_it.view.sentence, sentence + "\r")
     settle()
-    assert "Dosage" in [played.label for played in workspace.try_it.performance.gestures]
+    assert "Dosage" in [played.label for played in workspace.try_it.view.performance.gestures]
 
     file, second, script = tmp_path / "okafor.json", tmp_path / "second.gstudio", tmp_path / "visit.txt"
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(file), ""))
@@ -161,7 +162,8 @@ def test_a_taken_name_is_refused_beside_the_field(workspace, session, write):
 
 
 def test_shaping_is_stored_and_undone(workspace, session, qtbot):
-    form = workspace.details.motion
+    workspace.details.tabs.setCurrentIndex(1)
+    form = workspace.details.motion.view
     pick(form.choices["hand_shape"], "Fist")
     qtbot.keyClick(form.extent, Qt.Key.Key_Right)
     assert workspace.state.intent.shaping == Shaping(hand_shape="fist", size=1.1)
@@ -183,7 +185,7 @@ def test_a_confused_pair_is_pointed_out_and_merged(workspace, session, qtbot):
     assert workspace.gallery.cards.intents.items == ["collect", "container"]
     click_card(qtbot, workspace, "collect")
     workspace.details.tabs.setCurrentWidget(workspace.details.evidence)
-    assert "Container (3)" in workspace.details.evidence.relabelled.text()
+    assert "Container (3)" in workspace.details.evidence.view.relabelled.text()
     answer()
     actions.MERGE.trigger(session)
     assert session.project.get(Intent, "collect").merged_into == "container"
@@ -205,7 +207,8 @@ def test_a_retired_intent_waits_under_not_in_use(workspace, session, qtbot):
 def test_a_use_jumps_to_the_timeline_and_plays(workspace, session, qtbot):
     gesture = suggest(session.opened, 1, 9, 12, "container")
     click_card(qtbot, workspace, "container")
-    workspace.details.tabs.setCurrentWidget(evidence := workspace.details.evidence)
+    workspace.details.tabs.setCurrentWidget(workspace.details.evidence)
+    evidence = workspace.details.evidence.view
     assert evidence.counts["suggested"].text() == "1"
     assert "[into a trust fund.]" in evidence.concordance.uses.index(0).data(Qt.ItemDataRole.AccessibleTextRole)
     qtbot.keyClick(evidence.concordance.view, Qt.Key.Key_Return)
@@ -215,7 +218,8 @@ def test_a_use_jumps_to_the_timeline_and_plays(workspace, session, qtbot):
 
 def test_the_inbox_adds_maps_and_dismisses(workspace, session):
     ids = labelled(session.opened, "Open palms", "open_palm", "Containment", "Wiggle")
-    workspace.tabs.setCurrentWidget(inbox := workspace.inbox)
+    workspace.tabs.setCurrentWidget(workspace.inbox)
+    inbox = workspace.inbox.view
     assert workspace.tabs.tabText(1) == "Inbox (3)"
     inbox.add.click()
     answer()
@@ -276,9 +280,12 @@ def test_a_speaker_with_lines_is_removed_in_favour_of_another(workspace, session
 
 
 def test_every_control_has_a_name(workspace):
-    for control in workspace.findChildren(QWidget):
-        if control.focusPolicy() & Qt.FocusPolicy.TabFocus and control.isVisible() and not control.focusProxy():
-            assert control.accessibleName() or (isinstance(control, QAbstractButton) and control.text()), control
+    for tab in range(4):
+        workspace.tabs.setCurrentIndex(tab % 3)
+        workspace.details.tabs.setCurrentIndex(tab)
+        for control in workspace.findChildren(QWidget):
+            if control.focusPolicy() & Qt.FocusPolicy.TabFocus and control.isVisible() and not control.focusProxy():
+                assert control.accessibleName() or (isinstance(control, QAbstractButton) and control.text()), control
 
 
 def test_a_revision_is_previewed_as_plain_text(window, session, qtbot, qtmodeltester):

@@ -40,7 +40,7 @@ EXPORT = _for_speaker("Export the repertoire…", "sharing:ask_export", "export"
 RENAME = _for_intent("Rename intent", "rename", "F2", "pencil-simple")
 DUPLICATE = _for_intent("Duplicate intent", "duplicate", "Ctrl+D", "copy")
 MERGE = _for_intent("Merge into another intent…", "merge", "Ctrl+M", "git-merge")
-RETIRE = _for_intent("Retire intent", "retire", "Del", "archive", in_use=True)
+RETIRE = _for_intent("Retire intent", "retire", "Shift+Del", "archive", in_use=True)
 RESTORE = _for_intent("Use intent", "restore", "", "arrow-u-up-left", in_use=False)
 ADD_SPEAKER = Action("Add a speaker", _run("editing:add_speaker"), icon="user-plus")
 REMOVE_SPEAKER = Action(

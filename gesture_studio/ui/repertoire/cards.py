@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QPainter, QPainterPath, QPen, QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QPainter, QPainterPath, QPaintEvent, QPen, QRegion, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from gesture_studio.domain.repertoire import Intent
@@ -15,6 +15,7 @@ from gesture_studio.ui.repertoire.state import RepertoireState
 from gesture_studio.ui.widgets import tip
 
 _FIGURE = QSize(128, 106)
+_STAGE_HEIGHT = _FIGURE.height() + 6
 _NARROWEST, _GAP = 152, 6
 
 
@@ -35,6 +36,7 @@ class Cards(QListView):
         self.setMouseTracking(True)
         self._state = state
         self._showing = False
+        self.exposed = QRegion()
         self.intents = Listing[str](self, self._data)
         self.reels = Reels(_FIGURE)
         self.setAccessibleName("Intents")
@@ -71,7 +73,19 @@ class Cards(QListView):
 
     def _tick(self) -> None:
         self.reels.tick()
-        self.viewport().update()
+        self.viewport().update(self._stages())
+
+    def _stages(self) -> QRegion:
+        """The bands in which the figures stand. The text between them has no need of a repaint."""
+        pitch, area = self.gridSize().height(), self.viewport().rect()
+        bands = QRegion()
+        for top in range(-(self.verticalOffset() % pitch), area.height(), pitch):
+            bands += QRect(0, top + _GAP, area.width(), _STAGE_HEIGHT)
+        return bands
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.exposed = event.region()
+        super().paintEvent(event)
 
     def _choose(self) -> None:
         if not self._showing:
@@ -108,7 +122,7 @@ class _Card(QStyledItemDelegate):
         hovered = bool(option.state & QStyle.StateFlag.State_MouseOver)
         outline = QPainterPath()
         outline.addRoundedRect(QRectF(card).adjusted(0.5, 0.5, -0.5, -0.5), 9, 9)
-        stage = QRect(card.topLeft(), QSize(card.width(), _FIGURE.height() + 6))
+        stage = QRect(card.topLeft(), QSize(card.width(), _STAGE_HEIGHT))
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillPath(outline, colours.selected if selected else colours.surface)
@@ -123,7 +137,8 @@ class _Card(QStyledItemDelegate):
         in_use = intent.id in speaker.intent_ids and not intent.retired
         if intent.key and in_use:
             self._paint_key(painter, QRectF(card.left() + 7, card.top() + 7, 19, 19), intent.key)
-        self._paint_text(painter, card.adjusted(10, stage.height() + 6, -8, -6), intent, in_use)
+        if self._view.exposed.intersects(text := card.adjusted(10, _STAGE_HEIGHT + 6, -8, -6)):
+            self._paint_text(painter, text, intent, in_use)
         painter.restore()
 
     def _paint_key(self, painter: QPainter, cap: QRectF, key: str) -> None:

@@ -1,6 +1,6 @@
 """The selected intent: its preview, and all that can be said or changed of it."""
 
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
@@ -15,6 +15,7 @@ from gesture_studio.ui.repertoire.cards import lacks_examples
 from gesture_studio.ui.repertoire.evidence import EvidencePanel
 from gesture_studio.ui.repertoire.fields import Name, scrolling, store_typing
 from gesture_studio.ui.repertoire.forms import MeaningForm, MotionForm
+from gesture_studio.ui.repertoire.page import Page
 from gesture_studio.ui.repertoire.state import RepertoireState
 from gesture_studio.ui.stage.preview import MotionPreview
 from gesture_studio.ui.widgets import column, label, panel, row, show_text
@@ -36,17 +37,15 @@ class Details(QStackedWidget):
         self.sharing = label("", "muted", wrap=True)
         self.concern = label("", "warning", wrap=True)
         self.meaning = MeaningForm(self._store)
-        self.motion = MotionForm(self._store, self._preview)
-        self.evidence = EvidencePanel(state)
-        self._mappings = column(margin=12)
-        self._characters = scrolling(self._mappings)
+        self.motion = Page(lambda: MotionForm(self._store, self._preview), self._fill, margin=12)
+        self.mappings = Page(self._mapping_editor, lambda editor: editor.show_intent(self._shown), margin=12)
+        self.evidence = Page(lambda: EvidencePanel(state), self._fill)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Sides of the intent")
         self.tabs.addTab(scrolling(column(self.meaning, margin=12)), "Meaning")
-        self.tabs.addTab(scrolling(column(self.motion, margin=12)), "Motion")
-        self.tabs.addTab(self._characters, "Characters")
+        self.tabs.addTab(scrolling(column(self.motion)), "Motion")
+        self.tabs.addTab(scrolling(column(self.mappings, None)), "Characters")
         self.tabs.addTab(self.evidence, "Evidence")
-        self.tabs.currentChanged.connect(self.refresh)
         tools = [tool_button(session, action) for action in (actions.DUPLICATE, actions.MERGE)]
         head = column(
             row(self.name, *tools, self.retire, self.restore, spacing=2), self.concern, self.sharing, spacing=5
@@ -72,20 +71,17 @@ class Details(QStackedWidget):
         self.restore.setVisible(not self._state.in_use)
         self._remark(intent, speaker)
         self.meaning.show_intent(intent)
-        self.motion.show_intent(intent)
-        if self.tabs.currentWidget() is self.evidence:
-            self.evidence.show_intent(intent)
-        elif self.tabs.currentWidget() is self._characters:
-            self.mappings.show_intent(intent.id)
+        for page in (self.motion, self.mappings, self.evidence):
+            page.refresh()
 
-    @cached_property
-    def mappings(self) -> "MappingEditor":
+    def _fill(self, view: MotionForm | EvidencePanel) -> None:
+        if intent := self._state.intent:
+            view.show_intent(intent)
+
+    def _mapping_editor(self) -> "MappingEditor":
         from gesture_studio.ui.exporting.characters import MappingEditor
 
-        editor = MappingEditor(self._state.session)
-        self._mappings.addWidget(editor)
-        self._mappings.addStretch()
-        return editor
+        return MappingEditor(self._state.session)
 
     def _remark(self, intent: Intent, speaker: Speaker) -> None:
         state, project = self._state, self._state.session.project

@@ -56,13 +56,15 @@ class Gallery(QWidget):
 
     def _list(self, staying: str | None) -> None:
         state, project = self._state, self._state.session.project
+        # One query parses them all, which the speaker's own list would do one by one.
+        everything = project.where(Intent, merged_into=None)
         in_use = project.repertoire(state.speaker) if state.speaker else []
         used = {intent.id for intent in in_use}
         lists = (
             in_use,
             [intent for intent in in_use if lacks_examples(state, intent)],
             [intent for intent in in_use if intent.id in state.confused],
-            [intent for intent in project.where(Intent, merged_into=None) if intent.id not in used],
+            [intent for intent in everything if intent.id not in used],
         )
         shelves, shelf = dict(zip(_SHELVES, lists, strict=True)), self.shelf.currentData()
         set_choices(self.shelf, {f"{name} ({len(intents):,})": name for name, intents in shelves.items()}, shelf)

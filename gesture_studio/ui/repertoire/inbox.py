@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem
 
 from gesture_studio.domain.change import Edit
 from gesture_studio.domain.edits import repertoire
 from gesture_studio.domain.edits.review import amend
 from gesture_studio.domain.gesture import Gesture
-from gesture_studio.domain.inbox import LabelGroup, inbox
+from gesture_studio.domain.inbox import LabelGroup
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.repertoire import Intent, Speaker, label_key
 from gesture_studio.figure.motions import motion_names
@@ -59,7 +58,6 @@ class Inbox(QStackedWidget):
         super().__init__()
         self._state = state
         self.groups: list[LabelGroup] = []
-        self._listed: list[LabelGroup] = []
         self.tree = QTreeWidget()
         self.tree.setUniformRowHeights(True)
         self.tree.setAccessibleName("Labels outside the repertoire")
@@ -85,23 +83,14 @@ class Inbox(QStackedWidget):
         self.addWidget(panel(layout))
 
     def refresh(self) -> None:
-        state, speaker = self._state, self._state.speaker
-        loose = state.evidence.loose_labels(speaker.id) if state.evidence and speaker else None
-        self.groups = inbox(speaker, loose, state.session.project.repertoire(speaker)) if speaker and loose else []
+        speaker, groups = self._state.speaker, self._state.inbox
         self.recall.setVisible(bool(speaker and speaker.dismissed))
-        self.setCurrentIndex(int(bool(self.groups)))
-        if self.isVisible():
-            self._list()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._list()
-
-    def _list(self) -> None:
-        if self.groups == self._listed:
+        self.setCurrentIndex(int(bool(groups)))
+        if groups == self.groups:
             return
         place = max(0, self.tree.currentIndex().row() if self.tree.currentIndex().isValid() else 0)
         self.tree.clear()
-        self._listed = self.groups
+        self.groups = groups
         for group in self.groups:
             others = f"  +{len(group.labels) - 1}" if len(group.labels) > 1 else ""
             sources = ", ".join(sorted(_SOURCES[each] for each in group.origins))

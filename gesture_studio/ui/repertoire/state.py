@@ -1,6 +1,7 @@
 """What the parts of the workspace share: whose repertoire is shown, which intent, and the counts behind them."""
 
 from collections import defaultdict
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -12,6 +13,9 @@ from gesture_studio.domain.transcript import Utterance
 from gesture_studio.store.project_file import Update
 from gesture_studio.ui.actions import bindings
 from gesture_studio.ui.session import Session, Task
+
+if TYPE_CHECKING:
+    from gesture_studio.domain.inbox import LabelGroup
 
 WORKSPACE = "Repertoire"
 _MANY = 600
@@ -32,6 +36,7 @@ class RepertoireState(QObject):
         self.evidence: Evidence | None = None
         self.tallies = defaultdict[str, Tally](Tally)
         self.confused: dict[str, str] = {}
+        self.inbox: list[LabelGroup] = []
         self._speaker_id: str | None = None
         self._intent_id: str | None = None
         self._followed: str | None = None
@@ -87,16 +92,19 @@ class RepertoireState(QObject):
         if (gesture := session.gesture) and gesture.id != self._followed:
             self._followed, self._speaker_id = gesture.id, gesture.speaker_id
             self._intent_id = gesture.intent_id or self._intent_id
+        recount = False
         if self._counting not in session.tasks:
             gestures, utterances = self._stale_gestures, self._stale_utterances
             self._stale_gestures, self._stale_utterances = set(), set()
             self._outdated |= len(gestures) + 4 * len(utterances) > _MANY
-            if self._outdated or self.evidence is None:
-                self._outdated = True
-                self._counting = session.start("Counting gestures", lambda job: Evidence(job.project), self._counted)
-            elif gestures or utterances:
+            recount = self._outdated
+            if self.evidence and not recount and (gestures or utterances):
                 self.evidence.update(session.project, gestures, utterances)
         self._announce()
+        if recount and self._counting not in session.tasks:
+            self._counting = session.start(
+                "Counting gestures", lambda job: Evidence(job.project, job.progress), self._counted
+            )
 
     def _counted(self, evidence: Evidence) -> None:
         self.evidence, self._outdated = evidence, False
@@ -115,8 +123,16 @@ class RepertoireState(QObject):
             if self.evidence:
                 self.tallies = self.evidence.tallies(self.session.project, speaker.id)
                 self.confused = confusions(self.tallies)
+                self.inbox = self._grouped(speaker, self.evidence)
         self.changed.emit()
         bindings(self.session).update()
+
+    def _grouped(self, speaker: Speaker, evidence: Evidence) -> "list[LabelGroup]":
+        if not (loose := evidence.loose_labels(speaker.id)):
+            return []
+        from gesture_studio.domain.inbox import inbox
+
+        return inbox(speaker, loose, self.session.project.repertoire(speaker))
 
 
 def repertoire_state(session: Session) -> RepertoireState:

@@ -4,7 +4,6 @@ import html
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from gesture_studio.domain.errors import UserError
@@ -46,13 +45,10 @@ class TryIt(QWidget):
         layout.addLayout(column(self.words, self.outcome, margin=10))
         self.setLayout(layout)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
-
     def refresh(self) -> None:
         """The built-in selector answers again after each edit. A model is asked only when the user says so."""
         speaker = self._state.speaker
-        following = self.isVisible() and self._basis and self.selector.currentData() == "builtin"
+        following = self._basis and self.selector.currentData() == "builtin"
         if following and speaker and self._basis != (speaker, self._state.session.project.repertoire(speaker)):
             self.perform()
 

@@ -1,15 +1,20 @@
 """The Repertoire workspace: the speaker, their intents, and the selected one."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from gesture_studio.ui.repertoire.details import Details
 from gesture_studio.ui.repertoire.gallery import Gallery
-from gesture_studio.ui.repertoire.inbox import Inbox
+from gesture_studio.ui.repertoire.page import Page
 from gesture_studio.ui.repertoire.speaker import SpeakerPanel
 from gesture_studio.ui.repertoire.state import repertoire_state
 from gesture_studio.ui.repertoire.trying import TryIt
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.widgets import column
+
+if TYPE_CHECKING:
+    from gesture_studio.ui.repertoire.inbox import Inbox
 
 
 class RepertoireWorkspace(QWidget):
@@ -17,7 +22,9 @@ class RepertoireWorkspace(QWidget):
         super().__init__()
         self.state = state = repertoire_state(session)
         self.speaker = SpeakerPanel(state)
-        self.gallery, self.inbox, self.try_it = Gallery(state), Inbox(state), TryIt(state)
+        self.gallery = Gallery(state)
+        self.inbox = Page(self._inbox, lambda view: view.refresh())
+        self.try_it = Page(lambda: TryIt(state), TryIt.refresh)
         self.details = Details(state)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Views of the repertoire")
@@ -34,8 +41,13 @@ class RepertoireWorkspace(QWidget):
         state.changed.connect(self._refresh)
         state.catch_up()
 
+    def _inbox(self) -> "Inbox":
+        from gesture_studio.ui.repertoire.inbox import Inbox
+
+        return Inbox(self.state)
+
     def _refresh(self) -> None:
         for view in (self.gallery, self.details, self.inbox, self.try_it):
             view.refresh()
-        waiting = len(self.inbox.groups)
+        waiting = len(self.state.inbox)
         self.tabs.setTabText(self.tabs.indexOf(self.inbox), f"Inbox ({waiting:,})" if waiting else "Inbox")
