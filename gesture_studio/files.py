@@ -1,5 +1,6 @@
 """Where files are kept, and how any of them is read or written."""
 
+import logging
 import os
 import re
 import secrets
@@ -53,6 +54,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     from bs4 import UnicodeDammit
 
     data = read_bytes(path)
+    not_text = UserError(f"{path} is not a text file. If it is one, name its encoding, such as shift-jis or utf-16-le.")
     if encoding:
         try:
             text = data.decode(encoding).removeprefix("\ufeff")
@@ -61,9 +63,13 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         except UnicodeError as error:
             raise UserError(f"{path} is not in the encoding {encoding}: {error}.") from error
     else:
-        text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+        logging.getLogger("bs4.dammit").disabled = True  # It would print a warning beside our own message.
+        found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+        text = found.unicode_markup or ""
+        if text and found.contains_replacement_characters:
+            raise not_text
     if re.search(r"[\x00-\x08\x0e-\x19]", text):
-        raise UserError(f"{path} is not a text file. If it is one, name its encoding, such as utf-16-le.")
+        raise not_text
     return re.sub(r"\r{1,2}\n|\r", "\n", text)
 
 

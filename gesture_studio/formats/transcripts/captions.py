@@ -8,7 +8,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, zip_longest
 
 from gesture_studio.domain.repertoire import label_key
 from gesture_studio.domain.timing import weight
@@ -60,7 +60,12 @@ def read_captions(text: str, hints: Hints) -> Content:
         raise Unreadable("", "it holds no captions. A caption starts with times: 00:00:01,000 --> 00:00:04,000.")
     cues = _unrolled(_unhighlighted(cues))
     content = Content()
-    content.streams = [in_time_order(within_limit(_passages(cues, hints)), content)]
+    passages = in_time_order(within_limit(_passages(cues, hints)), content)
+    # A word with a start of its own seems to last until the next, through any pause.
+    for word, _ in pairwise(word for passage in passages for word in passage.words):
+        if word.start is not None and word.end is not None:
+            word.end = min(word.end, word.start + 1 + 0.1 * weight(word.text))
+    content.streams = [passages]
     return content
 
 
@@ -177,13 +182,20 @@ def _passages(cues: Sequence[_Cue], hints: Hints) -> Iterator[Passage]:
     voices = (found[1] for cue in cues for line in cue.lines if (found := _VOICE.search(line)))
     speaker = _plain(next(voices, ""))
     keys = set() if speaker else _labelled_speakers(cues, hints)
+    # A meeting's captions name nearly every speaker, and those before the first name are most likely theirs.
+    named = [name for cue in cues[:50] if keys and (name := _turns(cue, "", keys)[0].speaker)]
+    speaker = named[0] if 2 * len(named) > len(cues[:50]) else speaker
     word_timed = any(_WORD_TIME.search(line) for cue in cues for line in cue.lines)
-    for cue in cues:
-        turns = _turns(cue, speaker, keys)
-        speaker = turns[-1].speaker
-        texts = ["\n".join(turn.lines) for turn in turns]
-        for turn, text, share in zip(turns, texts, shares([weight(text) for text in texts]), strict=True):
-            passage = passage_of(_WORD_TIME.sub("", text))
+    turns = _turns(cues[0], speaker, keys)
+    for cue, following in zip_longest(cues, cues[1:]):
+        own, turns = turns, _turns(following, turns[-1].speaker, keys) if following else []
+        goes_on = turns and turns[0].speaker == own[-1].speaker and not turns[0].opens
+        if goes_on and cue.start < following.start < cue.end <= following.end:
+            cue.end = following.start  # It stays on screen while the next is spoken.
+        texts = ["\n".join(turn.lines) for turn in own]
+        passages = [passage_of(_WORD_TIME.sub("", text)) for text in texts]
+        parts = shares([sum(weight(word.text) for word in passage.words) for passage in passages])
+        for turn, text, passage, share in zip(own, texts, passages, parts, strict=True):
             direct(passage, turn.direction)
             passage.speaker, passage.opens, passage.place = turn.speaker, turn.opens, f"line {cue.line}"
             passage.start, passage.end = (round(cue.start + part * (cue.end - cue.start), 6) for part in share)
@@ -221,7 +233,8 @@ def _turns(cue: _Cue, speaker: str, keys: set[str]) -> list[_Turn]:
                 begin(voice[1])
                 text = text[voice.end() :]
             elif (label := label_of(text)) and label_key(label.name) in keys:
-                begin(label.name, direction=label.direction)
+                # After a name in capitals, brackets hold a direction. In a meeting they hold pronouns or a team.
+                begin(label.name, direction=label.direction if label.name.isupper() else "")
                 text = label.rest
             if text:
                 turns[-1].lines.append(text)
@@ -229,7 +242,7 @@ def _turns(cue: _Cue, speaker: str, keys: set[str]) -> list[_Turn]:
 
 
 def _time_words(passage: Passage, text: str) -> None:
-    """A time in the text is when the next word starts. A word lasts until the next, or as long as is believable."""
+    """A time in the text is when the next word starts."""
     starts: list[float | None] = []
     waiting = passage.start
     for piece in text.split():
@@ -246,4 +259,4 @@ def _time_words(passage: Passage, text: str) -> None:
     edges[-1] = max(edges[-2:])
     for token, (start, end) in zip(passage.words, pairwise(edges), strict=True):
         check_span(start, end, passage.place)
-        token.start, token.end = start, min(end, start + 1 + 0.1 * weight(token.text))
+        token.start, token.end = start, end

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from math import inf
 from statistics import median
 from typing import NamedTuple
 
@@ -37,11 +38,11 @@ def clock_seconds(text: str) -> float | None:
 
 def stamp_of(text: str) -> Stamp | None:
     """A cell's time, with a decimal point or comma. None if it is not one."""
+    if len(text) < 16 and text.replace(".", "", 1).isdecimal():
+        return Stamp(float(text), False)
     if ":" in text:
         seconds = clock_seconds(text)
         return None if seconds is None else Stamp(seconds, True)
-    if re.fullmatch(r"\d{1,3}([.,])\d{3}(\1\d{3})+", text):
-        text = re.sub(r"\D", "", text)
     if not (found := _NUMBER.fullmatch(_THOUSANDS.sub("", text))):
         return None
     try:
@@ -66,9 +67,12 @@ def check_span(start: float, end: float, place: str) -> None:
 
 def likely_unit(lengths: Iterable[float], *, of_words: bool) -> tuple[TimeUnit, bool]:
     """The unit in which words or gestures have believable lengths, and whether the other is out of the question."""
-    typical = median([length for length in lengths if length > 0] or [1])
-    longest_in_seconds, shortest_in_ms = (8, 50) if of_words else (30, 100)
-    return ("ms", True) if typical >= shortest_in_ms else ("s", typical <= longest_in_seconds)
+    known = [length for length in lengths if length > 0]
+    typical = median(known or [1])
+    most_seconds, least_ms = (8, 50) if of_words else (30, 100)
+    # Many words of several seconds each are more likely counted in samples.
+    most_ms = 3000 if of_words and len(known) > 5 else inf
+    return ("ms", typical <= most_ms) if typical >= least_ms else ("s", typical <= most_seconds)
 
 
 def in_time_order(passages: list[Passage], content: Content) -> list[Passage]:

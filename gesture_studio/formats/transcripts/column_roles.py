@@ -9,7 +9,7 @@ from gesture_studio.domain.repertoire import label_key
 from gesture_studio.domain.words import bare
 from gesture_studio.formats.transcripts.clock import stamp_of
 from gesture_studio.formats.transcripts.column_names import VAGUE, named_role
-from gesture_studio.formats.transcripts.content import GESTURE_ROLES, Doubt, Hints, Role, find_name
+from gesture_studio.formats.transcripts.content import GESTURE_ROLES, Doubt, Hints, Role, find_name, listed
 from gesture_studio.formats.transcripts.table import Table
 from gesture_studio.formats.transcripts.tier_roles import names_a_tier
 from gesture_studio.formats.transcripts.vocabulary import hand_of, type_of
@@ -17,6 +17,9 @@ from gesture_studio.formats.transcripts.vocabulary import hand_of, type_of
 TIME_ROLES: tuple[Role, ...] = ("start", "end", "duration")
 DETAIL_ROLES: tuple[Role, ...] = ("type", "phase", "hand", "description", "unit", "annotator")
 NO_VALUE = frozenset({"", "-", "–", "?", "na", "n/a", "#n/a", "nan", "null", "none"})
+_NUMERIC = re.compile(r"[-+.,]?\d[\d:;.,'\s]*(e[-+]?\d+)?(ms|s|sec)?", re.IGNORECASE)
+_MEANT_AS_TIME = re.compile(r"(?!\d{4}-\d\d|\d+/\d)\W?\d.*")
+"""Under a header such as "start", anything but a date. If it cannot be read, that is reported."""
 
 
 class Columns:
@@ -70,15 +73,13 @@ class Columns:
         if self.of(role) is None and (ranked := self._ranked(role, fits)):
             self.roles[ranked[0][1]] = role
 
-    def _is_numeric(self, index: int) -> bool:
+    def _is_numeric(self, index: int, pattern: re.Pattern[str] = _NUMERIC) -> bool:
         values = [value for value in self.table.values(index) if value.lower() not in NO_VALUE]
-        return sum(bool(re.fullmatch(r"[-+.,]?\d[\d:;.,'\s]*(e[-+]?\d+)? ?(ms|s|sec)?", v)) for v in values) * 2 > len(
-            values
-        )
+        return sum(bool(pattern.fullmatch(value)) for value in values) * 2 > len(values)
 
     def _find_times(self) -> None:
         for role in TIME_ROLES:
-            self._by_name(role, self._is_numeric)
+            self._by_name(role, lambda index: self._is_numeric(index, _MEANT_AS_TIME))
         if self.of("start") is None and self.of("duration") is not None and (offset := self.of("end")) is not None:
             if "offset" in self.table.names[offset].lower():
                 self.roles[offset] = "start"
@@ -89,8 +90,11 @@ class Columns:
 
     def _times_by_value(self) -> None:
         """A start column rises. An end rises with it, and a duration does not. ELAN may write each in several ways."""
-        unknown = (i for i in self.free() if i not in self._named and self._is_numeric(i))
-        numeric = [i for i in unknown if not re.search(r"frame|sample|min\b", self.table.names[i], re.IGNORECASE)]
+        unknown = [i for i in self.free() if i not in self._named and self._is_numeric(i)]
+        unknown = [i for i in unknown if not re.search(r"frame|sample|min\b", self.table.names[i], re.IGNORECASE)]
+        numeric = [index for index in unknown if self.table.mostly(index, stamp_of, 0.5)]
+        if unknown and not numeric and not self.table.headed and ":" in self.table.values(unknown[0])[0]:
+            self.roles[unknown[0]] = "start"  # Time codes that count frames, which are then refused.
         rows = [[stamp_of(row.cells[index]) for index in numeric] for row in self.table.rows[:500]]
         series = zip(*([stamp.value for stamp in row if stamp] for row in rows if all(row)), strict=True)
         values = dict(zip(numeric, series, strict=False))
@@ -104,12 +108,11 @@ class Columns:
             return
         starts = values[start]
         later = [index for index in values if index > start and not _same_times(starts, values[index])]
-        clock = ":" in self.table.values(start)[0]
         if later and _share(starts, values[later[0]], float.__le__) > 0.7 and _rises(values[later[0]]):
             self.roles |= {start: "start", later[0]: "end"}
         elif later and not self.table.headed:
             self.roles |= {start: "start", later[0]: "duration"}
-        elif clock or (not self.table.headed and not all(value.is_integer() for value in starts)):
+        elif not self.table.headed and self.table.mostly(start, lambda cell: not cell.isdecimal(), 0.3):
             self.roles[start] = "start"
         if start in self.roles and not self.table.headed:
             self.roles |= {index: "skip" for index in values if index not in self.roles}
@@ -120,6 +123,10 @@ class Columns:
         if start is None:
             return
         self._by_name("tier")
+        if self.of("tier") is None:
+            # The Montreal Forced Aligner's CSV tells words from phones in a column called "Type".
+            kinds = self._ranked("type", lambda index: {"word", "words"} & set(self.table.values(index)))
+            self.roles |= {index: "tier" for _, index in kinds[:1] if self._ranked("intent")}
         if self.table.headed or start not in (1, 2) or 0 in self.roles:
             return
         cells = [row.cells[0] for row in self.table.rows]
@@ -127,11 +134,11 @@ class Columns:
         asked = {label_key(name) for name in (*self.hints.words_tiers, *self.hints.gesture_tiers, *self.hints.roles)}
         in_blocks = sum(1 for _ in groupby(cells)) == len(names) < len(cells)
         labelled = any(index > start for index in self.free())
-        elan_like = start == 2 or len(self.all("skip")) > 0
-        if (asked - known) & set(map(label_key, names)) or (
-            (elan_like and (in_blocks or labelled) and len(names) < 200)
-            or (labelled and any(map(names_a_tier, names)) and len(names) < 200)
-        ):
+        with_durations = bool(self.all("skip"))
+        like_elan = (in_blocks and (start == 2 or with_durations)) or (
+            labelled and (with_durations or any(map(names_a_tier, names)))
+        )
+        if (asked - known) & set(map(label_key, names)) or (like_elan and len(names) < 200):
             self.roles[0] = "tier"
             self.roles.setdefault(1, "speaker")
 
@@ -143,15 +150,21 @@ class Columns:
         named = [index for _, index in (*self._ranked("intent"), *self._ranked("words"))]
         after = [index for index in range(last_time + 1, len(self.table.names)) if index not in self.roles]
         wordy = [index for index in after if not self._is_numeric(index)]
-        if self.of("words") is None and (found := named or wordy):
+        if self.of("words") is None and (found := named or wordy or self._numeric_labels()):
             self.roles[found[0]] = "words"
+
+    def _numeric_labels(self) -> list[int]:
+        """The last column, unless it is one more way to write the end or the duration."""
+        last, cells = len(self.table.names) - 1, self.table.rows[0].cells
+        *times, label = (stamp.value if (stamp := stamp_of(cells[i])) else 0 for i in (*self.all(*TIME_ROLES), last))
+        return [] if any(_same_times([each], [label]) for each in (*times, times[-1] - times[0])) else [last]
 
     def _find_gestures(self) -> None:
         """In a sheet of lines with no times, a column about gestures is only a note."""
         if self.of("start") is None:
             return
         speech = self.of("words") is not None or bool(self._ranked("words"))
-        detailed = any(self._ranked(role) for role in ("type", "hand", "phase"))
+        detailed = self._ranked("hand") or self._ranked("phase") or self._ranked("type", self._holds_types)
         only = self.hints.gestures_only or (detailed and not speech)
         ranked = self._ranked("intent", lambda index: only or self._named[index][1] < VAGUE)
         if self.of("intent") is None:
@@ -174,19 +187,20 @@ class Columns:
         if self.of("words") is None and ranked:
             self.roles[ranked[0][1]] = "words"
             self._doubt_between([index for rank, index in ranked if rank == ranked[0][0]], "words", "--words-tier")
-        elif self.of("words") is None and not self.all(*GESTURE_ROLES):
+        elif self.of("words") is None and not self.all(*GESTURE_ROLES) and not self._ranked("words", self._is_empty):
             self._speech_by_value()
         if self.of("words") is None or self.of_timed_words:
             return
         self._by_name("directions")
-        # A column called "line" may hold the ID. Among timed rows, a column of numbers only counts them.
+        # A column called "line" may hold the ID. Among timed rows, a plain column of numbers only counts them.
         ids = [index for _, index in (*self._ranked("id", self.table.values), *self._ranked("words", self._are_ids))]
-        ids = [index for index in ids if self.of("start") is None or not self._is_numeric(index)]
+        if self.of("start") is not None:
+            ids = [i for i in ids if not (self._is_numeric(i) and self.table.names[i].lower() in ("id", "line", "cue"))]
         if self.of("id") is None and ids:
             self.roles[ids[0]] = "id"
 
     def _speech_by_value(self) -> None:
-        unknown = [i for i in self.free() if self._named.get(i, ("intent", VAGUE)) == ("intent", VAGUE)]
+        unknown = [i for i in self.free() if i not in self._named or self._named[i][1] >= VAGUE]
         texts = [index for index in unknown if not self._is_numeric(index)]
         if self.of("id") is None and len(texts) > 1 and self._are_ids(texts[0]) and not self._ranked("id"):
             self.roles[texts.pop(0)] = "id"
@@ -209,10 +223,18 @@ class Columns:
             rest.remove(names[0])
         rivals = [i for i in rest if 2 * variety(i) > variety(words) or not (self.table.headed or self.all("start"))]
         self._doubt_between(sorted([words, *rivals]), "words", "--words-tier")
+        if self._named and self.of("start") is None and not self.table.mostly(words, lambda cell: " " in cell, 0.5):
+            self.doubt = Doubt(f"no column is plainly the words: {listed(self.table.names)}.", "--words-tier NAME")
 
     def _doubt_between(self, columns: Sequence[int], what: str, option: str) -> None:
         if len(columns) > 1:
             self.doubt = Doubt.between((self.table.names[index] for index in columns), "column", what, option)
+
+    def _is_empty(self, index: int) -> bool:
+        return not self.table.values(index)
+
+    def _holds_types(self, index: int) -> bool:
+        return any(map(type_of, self.table.values(index)))
 
     def _are_ids(self, index: int) -> bool:
         return self.table.mostly(index, re.compile(r"[\w./-]*[\d_][\w./-]*").fullmatch, 0.9) and (

@@ -50,7 +50,7 @@ _SAVE_AS = {
     "plain text (.txt)": (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf", ".fdx", ".html", ".htm"),
     ".xlsx or CSV": (".xls", ".ods", ".numbers"),
     "SRT or WebVTT": (".ass", ".ssa", ".ttml", ".dfxp", ".sub", ".scc", ".lrc"),
-    "ELAN (.eaf) or a TextGrid": (".cha", ".trs", ".exb", ".xml", ".ctm", ".rttm"),
+    "ELAN (.eaf) or a TextGrid": (".cha", ".trs", ".exb", ".xml", ".ctm", ".rttm", ".stm"),
 }
 """Files that would otherwise be refused as binary, or read as a script with their markup for words."""
 
@@ -88,7 +88,7 @@ def read(source: Path | str, hints: Hints) -> Reading:
         tiers = f" Its tiers or columns are {listed(track.name for track in content.tracks)}." if content.tracks else ""
         fault = Unreadable("", f"it holds no {'gestures' if hints.gestures_only else 'words'}.{tiers}")
     if directed := sum(bool(utterance.directions) for utterance in draft.utterances):
-        content.notes.append(f"Kept as stage directions, not words: brackets in {counted(directed, 'utterance')}.")
+        content.notes.append(f"Kept the stage directions of {counted(directed, 'utterance')} apart from the words.")
     said = f"{name}{fault}" if fault else ""
     return Reading(kind, draft, content.tracks, content.sheets, content.notes, content.doubt, said, content.recordings)
 

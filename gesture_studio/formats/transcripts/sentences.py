@@ -31,7 +31,7 @@ def ends_sentence(words: Sequence[str], index: int) -> bool:
         # As in: "Stop!" she said. Or: well... maybe.
         return not runs_on or (word[-1] in "!?" and "." not in stop[1])
     plain = _PLAIN_WORD.fullmatch(word[-40:])
-    if plain and plain[1].lower() not in _abbreviations():
+    if word == "I." or (plain and plain[1].lower() not in _abbreviations()):
         return True
     if _INITIALS.fullmatch(word[-40:]):
         # As in "John F. Kennedy" and "the U.S. Senate", but not "in the U.S. Then".

@@ -50,30 +50,48 @@ _ROLES: tuple[Role, ...] = (
     "intent",
     *DETAIL_ROLES,
 )
+_NUMBER = r"(\d[\d.,:]{0,20})"
+_SPACED = [
+    re.compile(rf"^ *{columns} *$", re.MULTILINE)
+    for columns in (rf"{_NUMBER} +{_NUMBER} +(\S[^\t\n]{{0,2000}}?)", rf"([^\s,;]+) +{_NUMBER} +{_NUMBER}")
+]
 Spans = Sequence[Span | None]
 
 
 def holds_table(text: str) -> bool:
     """Whether text that is not named as a sheet is one: it has a header of known names, or columns of times."""
     try:
-        rows = text_rows(text[:20_000].rpartition("\n")[0] or text, "")[:50]
+        rows = text_rows(_tabbed(text[:20_000].rpartition("\n")[0] or text[:20_000]), "")[:50]
     except UserError:
         return False
     for row in rows[:10]:
         roles = {found[0] for cell in row.cells if cell[-1:].isalnum() or ")" in cell if (found := named_role(cell))}
-        if len(roles) > 1 and roles & {"words", "start"} and sum(len(r.cells) > 1 for r in rows) * 2 > len(rows):
+        if len(roles) > 1 and roles & {"words", "start"} and _like_rows(row, rows) * 3 > len(rows) * 2:
             return True
     timed_rows = sum(sum(map(bool, map(stamp_of, row.cells))) >= 2 and len(row.cells) > 2 for row in rows)
     return timed_rows * 2 > len(rows) and (len(rows) > 2 or "\t" in text)
+
+
+def _like_rows(header: Row, rows: Sequence[Row]) -> int:
+    return sum(len(row.cells) == len(header.cells) for row in rows if row.number >= header.number) + rows.index(header)
+
+
+def _tabbed(text: str) -> str:
+    """Aligners also write their times and words with only spaces between. Those get tabs."""
+    lines = [line for line in text[:2000].split("\n")[:20] if line.strip()]
+    for pattern in _SPACED:
+        if sum(bool(pattern.match(line)) for line in lines) * 3 > max(len(lines) * 2, 3):
+            return pattern.sub(r"\1\t\2\t\3", text)
+    return text
 
 
 def read_sheet(text: str, hints: Hints) -> Content:
     # A row of timed words has several cells to one word, so this quick count allows for them.
     check_size(max(text.count(" ") // 4, text.count("\n") // 3))
     try:
-        rows = text_rows(text, "")
+        rows = text_rows(_tabbed(text), "")
     except UserError as error:
-        raise Unreadable("", str(error).lstrip(", ")) from error
+        raise Unreadable(*str(error).lstrip(", ").split(": ", 1)) from error
     return _read_table(table_of(rows, hints), hints)
 
 
@@ -161,13 +179,15 @@ def _passages(columns: Columns, spans: Spans, kept: Sequence[int], content: Cont
     assert words is not None
     whole = ids is not None or any(names_a_recording(names[index]) for index in kept)
     first_use: dict[str, int] = {}
+    spellings: dict[str, str] = {}
     speaker, wordless, marked_up = "", [], 0
     for row, span in zip(columns.table.rows, spans, strict=True):
         cell, place = _cell(row, words), f"row {row.number}"
         text = cell if of_words else without_markup(cell)
         passage = annotation_passage(text) if of_words else line_passage(text)
         direct(passage, _cell(row, directions))
-        speaker = " ".join(_cell(row, who).rstrip(":").split()) or speaker
+        if name := " ".join(_cell(row, who).rstrip(":").split()):
+            speaker = spellings.setdefault(label_key(name), name)
         passage.speaker, passage.place, passage.line_id = speaker, place, _cell(row, ids) or None
         passage.columns = {names[index]: _cell(row, index) for index in kept if row.cells[index]}
         passage.whole, passage.opens = whole, not of_words and (span is None or bool(passage.columns))

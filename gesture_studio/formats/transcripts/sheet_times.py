@@ -1,7 +1,8 @@
 """The times of a sheet's rows."""
 
+import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from gesture_studio.domain.timing import estimated_duration
 from gesture_studio.domain.transcript import Span
@@ -11,6 +12,7 @@ from gesture_studio.formats.transcripts.column_names import stated_unit
 from gesture_studio.formats.transcripts.column_roles import NO_VALUE, Columns
 from gesture_studio.formats.transcripts.content import Content, Doubt, TimeUnit, Unreadable
 
+_GROUPED = re.compile(r"0|[1-9]\d{0,2}([.,]\d{3}){0,3}")
 _SLOW_RATE = 110
 """Words per minute. A row with a start and no end lasts no longer than its words would take at this rate."""
 
@@ -23,10 +25,12 @@ def row_spans(columns: Columns, content: Content) -> list[Span | None]:
     second = columns.of("duration") if end is None else end
     words = columns.of("words") if columns.of("tier") is None else None
     texts = ["" if words is None else row.cells[words] for row in table.rows]
-    starts = _stamps(table.rows, start)
-    seconds = [None] * len(starts) if second is None else _stamps(table.rows, second)
     units = [stated_unit(table.names[index]) if index is not None else None for index in (start, second)]
     unit = units[0] or units[1] or columns.hints.time_unit
+    cells = [row.cells[index] for row in table.rows for index in (start, second) if index is not None]
+    grouped = _in_thousands([cell for cell in cells if cell.lower() not in NO_VALUE], unit)
+    starts = _stamps(table.rows, start, grouped)
+    seconds = [None] * len(starts) if second is None else _stamps(table.rows, second, grouped)
     if unit is None:
         later = [*starts[1:], None] if second is None else seconds
         unit = _guessed_unit(starts, later, texts, content, lengths=second != end, of_words=words is not None)
@@ -50,8 +54,21 @@ def row_spans(columns: Columns, content: Content) -> list[Span | None]:
     return spans
 
 
-def _stamps(rows: Sequence[Row], column: int) -> list[Stamp | None]:
-    stamps = [stamp_of(row.cells[column]) for row in rows]
+def _in_thousands(cells: Sequence[str], unit: TimeUnit | None) -> bool:
+    """Whether 1,100 is eleven hundred: it counts milliseconds, follows 720, or stands beside 1,003,000."""
+    if not all(map(_GROUPED.fullmatch, cells)):
+        return False
+    plain = [int(cell) for cell in takewhile(str.isdecimal, cells)]
+    following = stamp_of(cells[len(plain)]) if cells[len(plain) :] else None
+    return (
+        unit == "ms"
+        or any(len(cell) > 7 for cell in cells)
+        or bool(following and max([0, *plain]) > following.value + 50)
+    )
+
+
+def _stamps(rows: Sequence[Row], column: int, grouped: bool) -> list[Stamp | None]:
+    stamps = [stamp_of(re.sub("[.,]", "", row.cells[column]) if grouped else row.cells[column]) for row in rows]
     for row, stamp in zip(rows, stamps, strict=True):
         if stamp is None and row.cells[column].lower() not in NO_VALUE:
             raise not_a_time(row.cells[column], f"row {row.number}")

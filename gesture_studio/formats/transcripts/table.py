@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from gesture_studio.domain.repertoire import label_key
 from gesture_studio.formats.sheet_cells import Row
@@ -18,6 +18,7 @@ _SEEN = 500
 """How many rows a guess looks at."""
 _MAX_COLUMNS = 1000
 _ENDS_SENTENCE = re.compile(r"[.!?…][\"”’']?$")
+_UNIT = re.compile(r"([(\[]?(m?s|m?sec|(milli)?seconds)[)\]]?|-)?", re.IGNORECASE)
 _SUMS = re.compile(r"(grand |sub ?)?(totals?|sum|average|mean)\W*", re.IGNORECASE)
 
 
@@ -51,13 +52,15 @@ def table_of(rows: Sequence[Row], hints: Hints) -> Table:
     headed = header is not None or _heads(rows[first], rows[first + 1 : _SEEN])
     data = [row for row in rows[first + headed :] if not (headed and row.cells == rows[first].cells)]
     left_out = [row.number for row in rows[:first]]
+    cells = [" ".join(legible(cell).split()) for cell in rows[first].cells] if headed else []
+    if headed and data and all(map(_UNIT.fullmatch, data[0].cells)) and _filled(data[0]) > 1:
+        cells = [f"{name} {unit}".strip() for name, unit in zip_longest(cells, data.pop(0).cells, fillvalue="")]
     while len(data) > 1 and usual > 1 and _is_footer(data[-1], data[-2]):
         left_out.append(data.pop().number)
     width = max(map(_width, (rows[first], *data)))
     if width > _MAX_COLUMNS:
         raise Unreadable("", f"it passes the limit of {_MAX_COLUMNS:,} columns.")
     _check_widths(rows[first] if headed else None, data)
-    cells = [" ".join(legible(cell).split()) for cell in rows[first].cells] if headed else []
     names = distinct(name or f"column {index}" for index, name in enumerate([*cells, *[""] * width][:width], 1))
     padded = [Row(row.number, row.cells[:width] + [""] * (width - len(row.cells))) for row in data]
     return Table(names, padded, headed, sorted(left_out))
@@ -105,7 +108,7 @@ def _first_data(rows: Sequence[Row], usual: int) -> int:
 
 def _heads(row: Row, below: Sequence[Row]) -> bool:
     """Whether a row of unknown names is a header: it lacks the digits or full stops that a column below it has."""
-    if any(map(stamp_of, row.cells)) or any(len(cell.split()) > 4 for cell in row.cells) or _filled(row) < 2:
+    if _filled(row) < 2 or any(stamp_of(c) or len(c.split()) > 4 or _ENDS_SENTENCE.search(c) for c in row.cells):
         return False
     for index, cell in enumerate(row.cells):
         values = [each.cells[index] for each in below if index < len(each.cells) and each.cells[index]]

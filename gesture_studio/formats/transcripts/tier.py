@@ -41,8 +41,8 @@ class Tier:
 
     def checked(self) -> Iterator[Entry]:
         """Its entries. Only those of a tier that is imported need to have sound times."""
-        for number, entry in enumerate(self.entries, 1):
-            entry.place = entry.place or f"tier “{self.name}”, annotation {number}"
+        for entry in self.entries:
+            entry.place = entry.place or f"tier “{self.name}”, annotation “{entry.text[:30]}”"
             check_span(entry.start, entry.end, entry.place)
             yield entry
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from gesture_studio.domain.words import is_word
+from gesture_studio.domain.placing import Spans
+from gesture_studio.domain.words import bare, is_word
 from gesture_studio.formats.transcripts.content import Doubt, Hints, Role, find_name
 from gesture_studio.formats.transcripts.tier import Tier
 from gesture_studio.formats.transcripts.vocabulary import (
@@ -25,7 +26,7 @@ _SPEECH = (
 )
 """The names of tiers of speech, from the least sure and least finely timed to the most."""
 _NEITHER = terms(
-    "phone phones phon phoneme phonemes phonetic ipa mau kan kas sampa syllable syllables syll pos gloss glosses morph "
+    "phone phones phon phoneme phonemes phonetic ipa gls segnum kan kas sampa syllable syllables syll pos gloss glosses morph "
     "morpheme morphemes mb ge ps lemma translation ft gaze head face eyes brows posture tone tones pitch accent "
     "breaks language lang marker markers ref id amr act acts silence silences noise task trial theme"
 )
@@ -79,7 +80,9 @@ def _guess_words(free: Sequence[Tier], casting: Casting, *, sure_only: bool) -> 
         for tier in hinted:
             by_speaker[casting.speakers[tier]].append(tier)
         best = [[t for t in own if _speech_rank(t) == max(map(_speech_rank, own))] for own in by_speaker.values()]
-        chosen, sure = [own[0] for own in best], all(len(own) == 1 for own in best)
+        chosen, sure = _unrepeated([own[0] for own in best]), all(len(own) == 1 for own in best)
+        if len(chosen) == 1 < len(best):
+            casting.speakers |= {tier: tier.speaker for tier in casting.speakers}
     else:
         chosen = [tier for tier in candidates if _reads_as_speech(tier) and not tier.parent]
         people = {tier.speaker for tier in chosen} - {""}
@@ -91,6 +94,21 @@ def _guess_words(free: Sequence[Tier], casting: Casting, *, sure_only: bool) -> 
     casting.roles |= dict.fromkeys(chosen, "words")
     if not sure:
         casting.doubt = Doubt.between((tier.name for tier in hinted or candidates), "tier", "words", "--words-tier")
+
+
+def _unrepeated(tiers: Sequence[Tier]) -> list[Tier]:
+    """Without those that say what a finer one says at the same times, and so are not another speaker's."""
+
+    def repeats(fine: Tier, other: Tier) -> bool:
+        spans = Spans((entry.span, entry.text) for entry in other.entries)
+        sampled = [entry for entry in fine.entries[:_SEEN] if is_word(entry.text)]
+        return sum(bare(each.text) in bare(spans.most(each.span) or "") for each in sampled) > 0.6 * len(sampled)
+
+    kept: list[Tier] = []
+    for tier in sorted(tiers, key=lambda tier: (_speech_rank(tier), len(tier.entries)), reverse=True):
+        if not any(not (fine.speaker and tier.speaker) and repeats(fine, tier) for fine in kept):
+            kept.append(tier)
+    return [tier for tier in tiers if tier in kept]
 
 
 def _guess_gestures(free: Sequence[Tier], casting: Casting, gestures_only: bool) -> None:

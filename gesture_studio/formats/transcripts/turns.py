@@ -9,7 +9,7 @@ from gesture_studio.domain.repertoire import label_key
 from gesture_studio.formats.transcripts.speech import legible
 
 _LABEL = re.compile(
-    r"[*_]{0,2}(?P<name>\[[^\[\]]{1,40}\]|[^\W\d_][\w.,'’&#/@ -]{0,49}?) ?"
+    r"[*_]{0,2}(?P<name>\[[^\[\]]{1,40}\]|(?:[^\W\d_]|\+?\d[\d*]{6})[\w.,'’&#/@|* -]{0,49}?) ?"
     r"(?P<direction>\([^()]{0,80}\)|\[[^\[\]]{0,80}\])?[*_]{0,2} ?[:：](?!//)(?!(?<=\d:)\d)[*_]{0,2}\s*"
 )
 _PARTICLES = frozenset({"al", "bin", "da", "de", "del", "der", "di", "du", "la", "le", "of", "the", "van", "von"})
@@ -57,8 +57,11 @@ def speaker_keys(lines: Sequence[str], known: Iterable[str]) -> set[str]:
         # A meeting's captions name every speaker, in whatever form each one chose.
         short = (name for name in set(names) if len(name.split()) <= 3 and not _OPENERS.fullmatch(name))
         return keys | recurring | {label_key(name) for name in [*short, *filter(is_name, set(names))]}
+    habitual = {label_key(n) for n in names if uses[label_key(n)] >= max(3, len(lines) / 10) and len(n.split()) <= 3}
     proper = {label_key(name) for name in set(names) if is_name(name)}
-    dialogue = bool(labels and labels[0]) or len(proper) > 1 or bool(proper & recurring)
-    if dialogue and not in_capitals:
-        return keys | proper
-    return keys | (proper & recurring) | {label_key(n) for n in names[:1] if labels[0] and is_name(n)}
+    # "Washington: the city that…" goes on in lower case, and a speech does not.
+    opening = {label_key(label.name) for label in labels if label and not label.rest[:1].islower()} & proper
+    first = {label_key(label.name) for label in labels[:1] if label} & opening
+    dialogue = first or proper & recurring or (len(opening) > 1 and len(names) >= 0.15 * len(lines))
+    habitual -= {label_key(name) for name in set(names) if _OPENERS.fullmatch(name)}
+    return keys | habitual | (proper & recurring) | (opening if dialogue and not in_capitals else first)

@@ -60,6 +60,12 @@ def read_whisper(text: str, hints: Hints) -> Content:
 
 def _segments(data: Any) -> list[_Item]:
     data = data if isinstance(data, dict) else {}
+    # Services wrap the recognizer's own output in an object of theirs.
+    holders = (each for each in (data, *data.values()) if isinstance(each, dict))
+    data = next(
+        (each for each in holders if any(isinstance(each.get(key), list) for key in (*_SEGMENT_KEYS, *_WORD_KEYS))),
+        data,
+    )
     segments, words = _items(data, _SEGMENT_KEYS, "segment"), _items(data, _WORD_KEYS, "word")
     whole = data.get("text", data.get("transcript"))
     whole = whole if isinstance(whole, str) else ""
@@ -154,12 +160,17 @@ def _glued(items: Sequence[_Item]) -> list[_Item]:
     glued: list[_Item] = []
     for item in items:
         last = glued[-1] if glued else None
-        if last and item.text[:1].strip() and last.speaker == item.speaker and len(last.text) < 100:
+        if last and last.speaker == item.speaker and len(last.text) < 100 and _goes_on(last.text, item.text):
             last.text += item.text
             last.end = item.end if bare(item.text) and last.end is not None and item.end is not None else last.end
         elif item.text:
             glued.append(item)
     return glued
+
+
+def _goes_on(before: str, text: str) -> bool:
+    in_brackets = re.search(r"[(\[][^)\]]{0,30}$", before)
+    return bool(in_brackets or (text[:1].strip() and not (text[0].isupper() and " " in text)))
 
 
 def _passages(segments: Sequence[_Item], speaker: str) -> Iterator[Passage]:

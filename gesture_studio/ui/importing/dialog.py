@@ -91,7 +91,7 @@ class ImportDialog(QDialog):
         self.text = QPlainTextEdit(script if isinstance(script, str) else "", tabChangesFocus=True)
         self.text.setAccessibleName("Script")
         self.text.setPlaceholderText("MARIA: We lost ground for twenty years.")
-        self.waiting = EmptyView("hourglass", "Reading…", "")
+        self.waiting = EmptyView("tray", "Reading…", "")
         self.pages = QStackedWidget()
         self.pages.addWidget(self.waiting)
         self.pages.addWidget(self.glimpses)

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem
 
 from gesture_studio.formats.transcripts.content import Role, Track
-from gesture_studio.ui import theme
-from gesture_studio.ui.widgets import combo, set_choices, tip
+from gesture_studio.ui import theme, widgets
+from gesture_studio.ui.widgets import combo, panel, set_choices, tip
 from gesture_studio.workflows.import_preview import Glimpse
 
 ROLE_NAMES: dict[Role, str] = {
@@ -68,22 +68,20 @@ class TrackTable(_Table):
 
     def __init__(self) -> None:
         super().__init__("Tiers or columns", ("Tier", "Holds", "Speaker", "Entries", "Starts with"), _SAMPLE)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().lineSpacing() + 18)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().lineSpacing() + 20)
         self.roles: dict[str, Role] = {}
         """Empty until the user changes one. From then on it holds them all, so that no other guess shifts."""
         self.speakers: dict[str, str] = {}
+        self.role_boxes: dict[str, QComboBox] = {}
+        self.speaker_fields: dict[str, QLineEdit] = {}
         self._tracks: Sequence[Track] = ()
-
-    def role_box(self, name: str) -> QComboBox:
-        box = self.cellWidget([track.name for track in self._tracks].index(name), _ROLE)
-        assert isinstance(box, QComboBox)
-        return box
 
     def show_tracks(self, tracks: Sequence[Track]) -> None:
         """The controls stay while the tracks do, so that the one in use keeps the focus."""
         rebuilt = [track.name for track in tracks] != [track.name for track in self._tracks]
         self._tracks, shown = tracks, tracks[:_MOST_TRACKS]
         if rebuilt:
+            self.role_boxes, self.speaker_fields = {}, {}
             self.setRowCount(0)
             self.setRowCount(len(shown))
         for row, track in enumerate(shown):
@@ -93,8 +91,8 @@ class TrackTable(_Table):
             self.put(row, _NAME, track.name, muted=unused)
             self.put(row, _SIZE, f"{track.size:,}", muted=True)
             self.put(row, _SAMPLE, track.sample, muted=unused)
-            set_choices(self.role_box(track.name), {ROLE_NAMES[role]: role for role in track.roles}, track.role)
-            if isinstance(speaker := self.cellWidget(row, _SPEAKER), QLineEdit):
+            set_choices(self.role_boxes[track.name], {ROLE_NAMES[role]: role for role in track.roles}, track.role)
+            if speaker := self.speaker_fields.get(track.name):
                 speaker.setEnabled(not unused)
                 if not speaker.hasFocus():
                     speaker.setText(track.speaker or "")
@@ -102,21 +100,22 @@ class TrackTable(_Table):
         self.setHorizontalHeaderItem(_NAME, QTableWidgetItem("Column" if of_sheet else "Tier"))
         self.setColumnHidden(_SPEAKER, of_sheet)
         self.fit(_NAME, [track.name for track in shown], 220)
-        self.setColumnWidth(_ROLE, self.fontMetrics().horizontalAdvance(ROLE_NAMES["description"]) + 52)
+        self.setColumnWidth(_ROLE, self.fontMetrics().horizontalAdvance(ROLE_NAMES["description"]) + 58)
         self.setColumnWidth(_SPEAKER, 120)
         self.fit(_SIZE, ["0,000,000"], 72)
-        rows = min(len(shown), 7) + 0.4 * (len(shown) > 7)
+        rows = min(len(shown), 6) + 0.5 * (len(shown) > 6)
         height = self.horizontalHeader().sizeHint().height() + rows * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(round(height) + 6)
         self.setVisible(bool(tracks))
 
     def _add_controls(self, row: int, track: Track) -> None:
-        self.setCellWidget(row, _ROLE, combo(f"What {track.name} holds", {}, partial(self._set_role, track.name)))
+        self.role_boxes[track.name] = box = combo(f"What {track.name} holds", {}, partial(self._set_role, track.name))
+        self.setCellWidget(row, _ROLE, panel(widgets.row(box, margin=3)))
         if track.speaker is not None:
-            speaker = QLineEdit(placeholderText="Not named")
+            self.speaker_fields[track.name] = speaker = QLineEdit(placeholderText="Not named")
             speaker.setAccessibleName(f"Speaker of {track.name}")
             speaker.textEdited.connect(partial(self._set_speaker, track.name))
-            self.setCellWidget(row, _SPEAKER, speaker)
+            self.setCellWidget(row, _SPEAKER, panel(widgets.row(speaker, margin=3)))
 
     def _set_role(self, name: str, role: Role) -> None:
         self.roles = {track.name: track.role for track in self._tracks} | self.roles | {name: role}
