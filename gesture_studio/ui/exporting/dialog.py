@@ -98,6 +98,7 @@ class ExportDialog(Companion):
         self.format.activated.connect(self._format_chosen)
         self.character.activated.connect(self._show)
         self.transcript.activated.connect(self._survey)
+        self.audio.clicked.connect(self._withdraw)
         self.out.textEdited.connect(self._out_edited)
         self.purpose, self.counts = label("", "muted", wrap=True), label("Counting…", wrap=True)
         self.unreviewed, self.unplayable = Remarks(), Remarks()

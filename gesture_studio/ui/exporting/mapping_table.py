@@ -169,6 +169,9 @@ class MappingTable(QTableView):
                     self.fontMetrics().horizontalAdvance("left right both  " if column == "hands" else "Prepare      "),
                 )
 
+    def sizeHintForColumn(self, column: int) -> int:
+        return super().sizeHintForColumn(column) + 3 * self.fontMetrics().averageCharWidth()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         editing = self.state() == QAbstractItemView.State.EditingState
         editable = self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable

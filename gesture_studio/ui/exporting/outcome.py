@@ -30,7 +30,7 @@ class Outcome(QWidget):
 
     def show_summary(self, summary: ExportSummary) -> None:
         self._summary = summary
-        self.headline.setText(f"{summary.headline} {summary.file_news}")
+        self.headline.setText(f"{summary.headline}\n{summary.file_news}".strip())
         self.remarks.clear()
         sections = summary.sections()
         for title, remarks in sections:
