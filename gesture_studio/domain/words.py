@@ -31,3 +31,8 @@ def split_words(text: str) -> list[str]:
 def bare(word: str) -> str:
     """A word without case or punctuation, for comparing."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", word).casefold()))
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 gesture" or "1,200 gestures"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

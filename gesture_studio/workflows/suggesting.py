@@ -16,6 +16,7 @@ from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.run import Reply, Run, Template
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.domain.units import UnitsReply, units_among
+from gesture_studio.domain.words import counted
 from gesture_studio.selection.choice import Choice, Task
 from gesture_studio.selection.protocol import Selector
 from gesture_studio.workflows.answering import in_parallel, in_turn
@@ -64,10 +65,6 @@ class NothingAnswered(UserError):
         count = f"All {len(failures)} replies from {run.model} failed. " if len(failures) > 1 else ""
         super().__init__(f"{count}{failures[0].error}")
         self.run, self.failures = run, failures
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def make_selector(choice: Choice, brief: Brief) -> Selector:

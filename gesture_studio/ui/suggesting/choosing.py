@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from PySide6.QtCore import QObject, Signal
 
 from gesture_studio.domain.transcript import Utterance
+from gesture_studio.domain.words import counted
 from gesture_studio.selection.choice import Choice
 from gesture_studio.selection.llm.address import server_url
 from gesture_studio.ui.actions import bindings
@@ -68,7 +69,7 @@ class SendingNotice(Form):
         url = server_url(choice.base_url)
         super().__init__(session, f"Send this script to {urlsplit(url).hostname}?")
         tokens = tokens_to_send(session.project, choice, session.speaker, texts)
-        requests = "1 request" if len(texts) == 1 else f"{len(texts):,} requests"
+        requests = counted(len(texts), "request")
         self.facts = label(f"{choice.model} at {url}\nAbout {tokens:,} tokens, in {requests}", "heading", wrap=True)
         contents = (
             "A request holds one utterance, the line before it, any stage direction, and the speaker's role, "
