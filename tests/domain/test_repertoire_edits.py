@@ -93,6 +93,11 @@ def test_a_rejection_holds_through_two_merges(opened):
     assert suggest(opened, 1, 3, 4, "cycle").status == "rejected"
 
 
+def test_a_reply_that_was_on_its_way_follows_a_merge(opened):
+    opened.apply(lambda project: repertoire.merge(project, "collect", "container"))
+    assert suggest(opened, 1, 3, 4, "collect").intent_id == "container"
+
+
 def test_an_intent_is_retired_for_one_speaker_until_the_last_does_so(opened, speaker, ann):
     gesture = suggest(opened, 1, 3, 4, "collect")
     opened.apply(lambda project: repertoire.retire(project, speaker.id, "collect"))

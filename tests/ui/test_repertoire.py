@@ -14,7 +14,9 @@ from gesture_studio.ui.repertoire.inbox import adopt_label
 from gesture_studio.ui.repertoire.proposing import Proposals
 from gesture_studio.ui.repertoire.sharing import ImportDialog
 from gesture_studio.ui.revising import RevisionPreview, confirm_revision
+from gesture_studio.ui.suggesting.choosing import choose
 from tests.builders import LINES, put, studio, suggest, utterance_of
+from tests.model_server import ModelServer, gestures
 
 
 @pytest.fixture
@@ -75,9 +77,9 @@ def click_card(qtbot, workspace, intent_id):
 
 def labelled(opened, *labels):
     line = opened.project.utterances()[1]
-    gestures = [Gesture.proposed(line, Proposal.on(line, n, n, label, None)) for n, label in enumerate(labels)]
-    opened.apply(put(*gestures))
-    return [gesture.id for gesture in gestures]
+    made = [Gesture.proposed(line, Proposal.on(line, n, n, label, None)) for n, label in enumerate(labels)]
+    opened.apply(put(*made))
+    return [gesture.id for gesture in made]
 
 
 def test_a_clinician_built_from_nothing_steers_a_second_project(
@@ -225,8 +227,8 @@ def test_the_inbox_adds_maps_and_dismisses(workspace, session):
     answer()
     inbox.map.click()
     inbox.dismiss.click()
-    gestures = [session.project.get(Gesture, each) for each in ids]
-    assert [session.project.label(each) for each in gestures] == ["Open palms", "Open palms", "Container", "Wiggle"]
+    now = [session.project.get(Gesture, each) for each in ids]
+    assert [session.project.label(each) for each in now] == ["Open palms", "Open palms", "Container", "Wiggle"]
     assert session.project.named(Intent, "Open palms").motion == "open-palms"
     assert inbox.groups == []
     inbox.recall.click()
@@ -299,3 +301,34 @@ def test_a_revision_is_previewed_as_plain_text(window, session, qtbot, qtmodelte
     qtmodeltester.check(dialog.lines)
     answer()
     assert confirm_revision(session, comparison)
+
+
+def test_a_model_proposes_an_intent_and_at_once_suggests_it(workspace, window, session, settle, qtbot):
+    proposal = {"name": "Rally", "meaning": "Calling people to act.", "form": "A raised fist.", "motion": "fist-pump"}
+    replies = iter([{"intents": [proposal]}, gestures(("Rally", "stand up"))])
+    with ModelServer(lambda request: next(replies)) as server:
+        choose(session, server.choice())
+        actions.PROPOSE.trigger(session)
+        settle()
+        window.findChild(Proposals).take.click()
+        workspace.tabs.setCurrentWidget(workspace.try_it)
+        trying = workspace.try_it.view
+        pick(trying.selector, "Language model")
+        qtbot.keyClicks(trying.sentence, "It is time to stand up.\r")
+        settle()
+        assert [(each.label, each.intent.motion) for each in trying.performance.gestures] == [("Rally", "fist-pump")]
+        assert "Calling people to act." in server.requests[1].system
+        session.undo()
+        settle()
+        assert len(server.requests) == 2
+
+
+def test_a_tried_sentence_follows_the_edits(workspace, settle, qtbot, write):
+    workspace.tabs.setCurrentWidget(workspace.try_it)
+    trying = workspace.try_it.view
+    qtbot.keyClicks(trying.sentence, "We are moving forward.\r")
+    settle()
+    assert [each.label for each in trying.performance.gestures] == ["Progress"]
+    write(workspace.speaker.never_on, "moving forward")
+    settle()
+    assert trying.performance.gestures == ()

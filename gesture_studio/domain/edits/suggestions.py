@@ -68,6 +68,9 @@ def _new_gesture(project: Project, utterance: Utterance, proposal: Proposal) -> 
     if phrase != proposal.word_ids:
         stroke_id = proposal.stroke_id if proposal.stroke_id in phrase else next(iter(phrase), None)
         gesture = gesture.edited(word_ids=phrase, stroke_id=stroke_id)
-    if proposal.intent_id and project.find(Intent, proposal.intent_id) is None:
+    intent = project.find(Intent, proposal.intent_id)
+    if proposal.intent_id and intent is None:
         gesture = gesture.edited(intent_id=None, label=proposal.label)
+    elif intent and intent.merged_into:
+        gesture = gesture.edited(intent_id=intent.merged_into)
     return gesture

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from gesture_studio.domain.repertoire import Intent
 from gesture_studio.ui import theme
+from gesture_studio.ui.curate.picker import keyed
 from gesture_studio.ui.repertoire.listing import Index, Listing
 from gesture_studio.ui.repertoire.reels import FRAMES_PER_SECOND, Reels
 from gesture_studio.ui.repertoire.state import RepertoireState
@@ -37,6 +38,7 @@ class Cards(QListView):
         self._state = state
         self._showing = False
         self.exposed = QRegion()
+        self.keys: dict[str, str] = {}
         self.intents = Listing[str](self, self._data)
         self.reels = Reels(_FIGURE)
         self.setAccessibleName("Intents")
@@ -53,6 +55,11 @@ class Cards(QListView):
         self._clock.timeout.connect(self._tick)
 
     def show_intents(self, intent_ids: Sequence[str], wanted: str | None) -> None:
+        speaker = self._state.speaker
+        self.keys = {
+            each.id: key
+            for key, each in keyed(self._state.session.project.repertoire(speaker) if speaker else []).items()
+        }
         self._showing = True
         self.intents.show(intent_ids, self, wanted)
         self._showing = False
@@ -135,8 +142,8 @@ class _Card(QStyledItemDelegate):
         edge = colours.accent if selected else colours.muted if hovered else colours.line
         painter.strokePath(outline, QPen(edge, 2 if selected else 1))
         in_use = intent.id in speaker.intent_ids and not intent.retired
-        if intent.key and in_use:
-            self._paint_key(painter, QRectF(card.left() + 7, card.top() + 7, 19, 19), intent.key)
+        if key := self._view.keys.get(intent.id):
+            self._paint_key(painter, QRectF(card.left() + 7, card.top() + 7, 19, 19), key)
         if self._view.exposed.intersects(text := card.adjusted(10, _STAGE_HEIGHT + 6, -8, -6)):
             self._paint_text(painter, text, intent, in_use)
         painter.restore()

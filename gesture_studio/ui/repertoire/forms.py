@@ -29,7 +29,7 @@ class MeaningForm(QWidget):
         self._colour = ""
         self.type = combo("Type", titled(get_args(GestureType)), partial(store, "type"))
         self.schema = Line("Image schema", "Such as path", lambda text: store("image_schema", text or None))
-        self.key = combo("Key", {"None": None, **titled("123456789")}, partial(store, "key"))
+        self.key = combo("Key", {"Auto": None, **titled("123456789")}, partial(store, "key"))
         self.colour = button("", self._ask_colour)
         self.colour.setAccessibleName("Colour")
         hint = "What it conveys, or what a sentence does that calls for it"
