@@ -27,6 +27,4 @@ def log_crash(error: BaseException) -> str:
         with path.open("a", encoding="utf-8") as log:
             log.writelines([*lines, "\n"])
         where = f" The details are in {path}."
-    return (
-        f"Something unexpected went wrong ({type(error).__name__}: {error}). What was saved before it is safe.{where}"
-    )
+    return f"Something unexpected went wrong ({type(error).__name__}). What was saved before it is safe.{where}"

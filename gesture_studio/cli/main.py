@@ -41,7 +41,7 @@ def main() -> None:
     try:
         command(arguments, prog_name="gesture-studio")
     except UserError as error:
-        print(error, file=sys.stderr)
+        print(_with_way_out(error), file=sys.stderr)
         sys.exit(2)
     except Cancelled:
         sys.exit(130)
@@ -50,3 +50,12 @@ def main() -> None:
 
         print(log_crash(error), file=sys.stderr)
         sys.exit(70)
+
+
+def _with_way_out(error: UserError) -> str:
+    from gesture_studio.store.backups import backups_of
+    from gesture_studio.store.rows import Damaged
+
+    if isinstance(error, Damaged) and (kept := backups_of(error.path)):
+        return f"{error} Its newest backup, of {kept[0].when:%d %b %Y, %H:%M}, is {kept[0].path}. Copy that to work on."
+    return str(error)

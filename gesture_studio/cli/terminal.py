@@ -2,13 +2,35 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project file, by convention NAME.gstudio.")]
+from gesture_studio.domain.errors import UserError
+
+
+def _backed_up_afterwards(context: typer.Context, path: Path) -> Path:
+    def back_up() -> None:
+        from gesture_studio.store.backups import backup_is_due
+        from gesture_studio.workflows.open_project import keep_backup
+
+        # A command that failed has changed nothing, and one that did its work has not failed for want of a backup.
+        if sys.exception() is None and backup_is_due(path):
+            with suppress(UserError):
+                keep_backup(path)
+
+    context.call_on_close(back_up)
+    return path
+
+
+ProjectPath = Annotated[
+    Path,
+    typer.Argument(
+        metavar="PROJECT", help="The project file, by convention NAME.gstudio.", callback=_backed_up_afterwards
+    ),
+]
 
 
 def notice(text: str) -> None:

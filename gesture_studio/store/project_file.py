@@ -1,5 +1,6 @@
 """The project file, and the one path by which it is written."""
 
+import os
 import secrets
 import sqlite3
 from collections import defaultdict
@@ -16,7 +17,7 @@ from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.record import Record
 from gesture_studio.files import explained, replacing
-from gesture_studio.store.rows import Rows, sqlite_errors
+from gesture_studio.store.rows import NotSaved, Rows, sqlite_errors
 from gesture_studio.store.schema import APPLICATION_ID, FORMAT, MIGRATIONS
 
 _PATIENCE = 20.0
@@ -84,7 +85,10 @@ class ProjectFile:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Hold the write lock. When the block ends, what it wrote is on disk."""
-        self._follow_replacement()
+        try:
+            self._follow_replacement()
+        except UserError as error:
+            raise NotSaved(f"The change was not saved. {error}") from error
         with sqlite_errors(self.path, "The change was not saved to"):
             self.project.connection.execute("BEGIN IMMEDIATE")
             try:
@@ -136,7 +140,7 @@ class ProjectFile:
         if self.path.is_dir():
             raise UserError(f"Cannot open {self.path}: it is a folder, not a Gesture Studio project.")
         with sqlite_errors(self.path, "Cannot open"):
-            uri = f"{self.path.resolve().as_uri()}?mode=rw"
+            uri = f"{self.path.resolve().as_uri()}?mode={'rw' if identity[2] else 'ro'}"
             connection = sqlite3.connect(uri, uri=True, timeout=_PATIENCE, isolation_level=None)
             try:
                 self._admit(connection)
@@ -159,13 +163,16 @@ class ProjectFile:
                 connection.backup(backup)
             _migrate(connection, version)
 
-    def _identify(self) -> tuple[int, int]:
+    def _identify(self) -> tuple[int, int, bool]:
         with explained("open", self.path):
             status = self.path.stat()
-        return status.st_dev, status.st_ino
+        return status.st_dev, status.st_ino, os.access(self.path, os.W_OK)
 
     def _follow_replacement(self) -> None:
-        """Sync programs put a new file in the old one's place, and the old connection would write to nowhere."""
+        """Sync programs put a new file in the old one's place, and the old connection would write to nowhere.
+
+        A connection also keeps the right to write that it was opened with.
+        """
         if self._identify() != self._identity:
             old = self.project.connection
             self._connect()

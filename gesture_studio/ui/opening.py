@@ -1,7 +1,7 @@
 """Going from one project, or from none, to another. The new window takes the place of the old."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
@@ -31,9 +31,12 @@ def show_project(old: QWidget | None, open_it: Callable[[], OpenProject]) -> boo
     from gesture_studio.ui.window import MainWindow
 
     try:
-        opened = open_it()
-        session = Session(opened)
-        window = MainWindow(session)
+        with ExitStack() as on_failure:
+            opened = on_failure.enter_context(open_it())
+            session = Session(opened)
+            on_failure.callback(session.close)
+            window = MainWindow(session)
+            on_failure.pop_all()
     except Damaged as damage:
         return offer_backup(old, damage)
     except UserError as error:
@@ -41,7 +44,8 @@ def show_project(old: QWidget | None, open_it: Callable[[], OpenProject]) -> boo
         return False
     _remember(opened.path)
     _replace(old, window)
-    session.keep_backups(lambda damage: offer_backup(window, damage))
+    session.damaged.connect(lambda damage: offer_backup(window, damage))
+    session.keep_backups()
     return True
 
 

@@ -20,6 +20,7 @@ from gesture_studio.domain.project import Project
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.schedule import Schedule
 from gesture_studio.domain.transcript import Transcript, Utterance
+from gesture_studio.store.backups import INTERVAL
 from gesture_studio.store.project_file import Update
 from gesture_studio.store.rows import Damaged, NotSaved
 from gesture_studio.store.settings import Preferences
@@ -72,6 +73,7 @@ class Session(QObject):
     message = Signal(str, bool, object)
     """The text, whether it is an error, and any `WayOut`."""
     saved = Signal(bool)
+    damaged = Signal(object)
     _posted = Signal(object)
 
     def __init__(self, opened: OpenProject) -> None:
@@ -228,19 +230,19 @@ class Session(QObject):
         preferences.edited(name=name.strip()).save()
         return name.strip()
 
-    def keep_backups(self, damaged: Callable[[Damaged], object]) -> None:
+    def keep_backups(self) -> None:
         """Back the project up soon after it opens, and then every ten minutes in which it has changed."""
 
         def run() -> None:
             try:
                 keep_backup(self.opened.path)
             except Damaged as error:
-                self.post(partial(damaged, error))
+                self.post(partial(self.damaged.emit, error))
             except UserError as error:
                 self.post(partial(self.notify, f"No backup was made. {error}"))
 
         def tick() -> None:
-            self._backups.start(600_000)
+            self._backups.start(INTERVAL * 1000)
             Thread(target=run, name="Backup", daemon=True).start()
 
         self._backups.timeout.connect(tick)
@@ -288,7 +290,10 @@ class Session(QObject):
             change = write()
         except UserError as error:
             self.complain(str(error))
-            self.saved.emit(not isinstance(error, NotSaved))
+            if isinstance(error, NotSaved | Damaged):
+                self.saved.emit(False)
+            if isinstance(error, Damaged):
+                self.post(partial(self.damaged.emit, error))
             return None
         self.saved.emit(True)
         return change

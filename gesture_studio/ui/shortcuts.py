@@ -32,7 +32,9 @@ class ShortcutSheet(QDialog):
             ]
             for menu in sorted(MENUS, key=lambda menu: menu != "&Review")
         }
-        self.tree = QTreeWidget(columnCount=2, headerHidden=True, rootIsDecorated=False)
+        self.tree = QTreeWidget(columnCount=2)
+        self.tree.setHeaderHidden(True)
+        self.tree.setRootIsDecorated(False)
         self.tree.setAccessibleName("Shortcuts")
         self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for title, rows in (sections | {"With the mouse": list(_POINTER.items())}).items():

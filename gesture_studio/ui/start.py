@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
 
@@ -26,7 +26,7 @@ class StartWindow(QWidget):
         self.example = _choice("Open the example", self._open_example, "", primary=True)
         self.new = _choice("New project…", lambda: opening.ask_new(self), "file-plus")
         self.open = _choice("Open a project…", lambda: opening.ask_open(self), "folder-open")
-        self.recent = QListWidget(iconSize=QSize(20, 20), textElideMode=Qt.TextElideMode.ElideMiddle)
+        self.recent = QListWidget()
         self.recent.setAccessibleName("Recent projects")
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for path in (Path(each) for each in Preferences.load().recent if Path(each).is_file()):

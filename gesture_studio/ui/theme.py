@@ -97,7 +97,7 @@ def apply_theme(name: str) -> None:
         (shades.surface, (role.Base, role.ToolTipBase)),
         (shades.window, (role.AlternateBase,)),
         (shades.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
-        (shades.muted, (role.PlaceholderText,)),
+        (tinted(shades.muted, 0.7), (role.PlaceholderText,)),
         (shades.accent, (role.Highlight, role.Accent, role.Link)),
         (shades.on_accent, (role.HighlightedText,)),
     ):

@@ -95,7 +95,10 @@ class MainWindow(QMainWindow):
         return isinstance(focused, _FIELDS) and not Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F12
 
     def _tab(self, name: str) -> QToolButton:
-        tab = QToolButton(text=name, checkable=True, autoExclusive=True)
+        tab = QToolButton()
+        tab.setText(name)
+        tab.setCheckable(True)
+        tab.setAutoExclusive(True)
         tab.setProperty("role", "tab")
         tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         tab.clicked.connect(partial(self.session.show_workspace, name))

@@ -143,9 +143,9 @@ class Job:
         return change
 
 
-def keep_backup(path: Path, min_age: float = 0) -> None:
+def keep_backup(path: Path) -> None:
     with closing(ProjectFile(path)) as file:
-        back_up(file, min_age)
+        back_up(file)
 
 
 def relative_to_project(project_path: Path, file: Path) -> str:

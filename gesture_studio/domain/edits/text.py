@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from gesture_studio.domain.change import Change
 from gesture_studio.domain.errors import UserError
-from gesture_studio.domain.gesture import Gesture, Unit
+from gesture_studio.domain.gesture import Gesture, Judgement, Unit
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.record import Record, derived_id
 from gesture_studio.domain.timing import weight
@@ -91,6 +91,17 @@ def add(project: Project, after_id: str, text: str, new_id: str) -> Change:
 
 def delete(project: Project, utterance_ids: Sequence[str]) -> Change:
     return carry(project, "Delete utterance", [project.get(Utterance, each) for each in utterance_ids], [])
+
+
+def delete_transcript(project: Project, transcript_id: str) -> Change:
+    """Remove a transcript with all that is in it, unless an expert has judged any of it."""
+    gestures = project.where(Gesture, transcript_id=transcript_id)
+    if project.ids(Judgement, gesture_id=[gesture.id for gesture in gestures]):
+        raise UserError("Gestures in this transcript have been judged, so it is kept.")
+    utterances = project.where(Utterance, transcript_id=transcript_id)
+    units = project.where(Unit, utterance_id=[utterance.id for utterance in utterances])
+    doomed = [project.get(Transcript, transcript_id), *utterances, *gestures, *units]
+    return Change.of("Delete transcript", project, remove=doomed)
 
 
 def set_speaker(project: Project, utterance_ids: Sequence[str], speaker_id: str) -> Change:

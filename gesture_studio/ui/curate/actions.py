@@ -125,6 +125,7 @@ TRANSCRIPT: Group = (
         needs=has_transcript,
     ),
     _action("Rename transcript…", rewording.rename_transcript, needs=has_transcript),
+    _action("Delete transcript", rewording.delete_transcript, needs=has_transcript),
 )
 PLAY = _action("Play or stop the utterance", listening.play_utterance, "Space", "play", needs=has_transcript)
 PLAY_PHRASE = _action("Play the phrase", listening.play_phrase, "P", "quotes", needs=_has_words)

@@ -33,7 +33,7 @@ class Finder(QFrame):
         layout = row(self.transcripts, self.search, self.filter, self.order, spacing=6, margin=6)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        session.changed.connect(lambda update: update.touches(Transcript) and self._list_transcripts())
+        session.changed.connect(lambda update: self._list_transcripts() if update.touches(Transcript) else None)
         session.selection_changed.connect(self._show_transcript)
         self._list_transcripts()
 

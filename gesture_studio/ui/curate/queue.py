@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from gesture_studio.domain.gesture import Gesture
 from gesture_studio.domain.repertoire import Speaker
 from gesture_studio.domain.transcript import Utterance
+from gesture_studio.store.project_file import Update
 from gesture_studio.ui.outline import outline
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.timeline.annotating import can_annotate
@@ -32,7 +33,7 @@ class Queue(QObject):
         self._searchable: dict[str, dict[str, str]] | None = None
         self._doubtful: list[tuple[str, str]] = []
         self._outline.reshaped.connect(self._reshaped)
-        session.outdated.connect(lambda update: update.touches(Speaker, Utterance) and self._forget_texts())
+        session.outdated.connect(self._updated)
         session.selection_changed.connect(self._keep_selection_listed)
         self._relist()
 
@@ -125,11 +126,12 @@ class Queue(QObject):
         utterance = self._session.project.find(Utterance, utterance_id)
         return listed_gestures(self._session, utterance) if utterance else []
 
-    def _forget_texts(self) -> None:
-        self._searchable = None
+    def _updated(self, update: Update) -> None:
+        if update.touches(Speaker, Utterance):
+            self._searchable = None
 
     def _reshaped(self) -> None:
-        self._forget_texts()
+        self._searchable = None
         self._relist(keep=self._session.selection.utterance_id)
 
     def _narrow(self) -> None:

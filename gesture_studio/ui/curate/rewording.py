@@ -64,3 +64,12 @@ def rename_transcript(session: Session) -> None:
             session.apply(
                 lambda p: review.amend(p, "Rename transcript", Transcript, [transcript.id], name=name.strip())
             )
+
+
+def delete_transcript(session: Session) -> None:
+    if transcript := session.transcript:
+        session.start(
+            "Deleting",
+            lambda job: job.apply(lambda project: text.delete_transcript(project, transcript.id)),
+            lambda _: session.notify(f"“{transcript.name}” is deleted.", ("Undo", session.undo)),
+        )

@@ -142,7 +142,7 @@ class Row:
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         painter.drawText(QRectF(0, line.top(), GUTTER - 28, line.height()), right, str(self._number))
         review = self.utterance.review
-        colour = {"approved": shades.good, "changed": shades.warning, "unreviewed": shades.line}[review]
+        colour = {"approved": shades.good, "changed": shades.warning, "unreviewed": shades.muted}[review]
         theme.icon(_STATES[review], colour.name()).paint(painter, GUTTER - 24, int(line.center().y()) - 8, 16, 16)
 
     def _runs(self, indices: list[int]) -> list[QRectF]:

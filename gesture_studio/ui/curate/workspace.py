@@ -35,7 +35,8 @@ class CurateWorkspace(QStackedWidget):
         self.utterance_panel = UtterancePanel(session, self.transcript)
         self._nothing = label("Select an utterance or a gesture.", "muted")
         self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        inspector = QScrollArea(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        inspector = QScrollArea(widgetResizable=True)
+        inspector.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         inspector.setWidget(panel(column(self.gesture_panel, self.utterance_panel, self._nothing)))
         inspector.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         inspector.setMinimumWidth(320)
@@ -43,7 +44,7 @@ class CurateWorkspace(QStackedWidget):
         self._video: QWidget | None = None
         self._screens = _splitter(Qt.Orientation.Vertical, {self.stage: 1})
         script = panel(column(self.finder, self.transcript, spacing=0))
-        upper = _splitter(Qt.Orientation.Horizontal, {script: 600, inspector: 324, self._screens: 356})
+        upper = _splitter(Qt.Orientation.Horizontal, {script: 590, inspector: 320, self._screens: 370})
         upper.setStretchFactor(0, 3)
         upper.setStretchFactor(2, 2)
         self._work = _splitter(Qt.Orientation.Vertical, {upper: 420, self.timeline: 210})

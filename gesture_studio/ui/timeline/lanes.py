@@ -180,7 +180,9 @@ class Lanes:
             return
         painter, middle = self._painter, round(self._lanes["focus"].center().y()) - 0.5
         painter.setFont(self._small)
-        for in_theme, run in groupby(range(len(edges)), lambda index: utterance.words[index].id in utterance.theme):
+        for in_theme, run in groupby(
+            range(len(edges)), lambda index: not utterance.in_rheme(utterance.words[index].id)
+        ):
             indices = list(run)
             left, right = edges[indices[0]][0] + 2, edges[indices[-1]][1] - 2
             name, centre = "theme" if in_theme else "rheme", (max(left, MARGIN) + min(right, self._scale.width)) / 2

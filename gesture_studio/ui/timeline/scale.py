@@ -43,7 +43,7 @@ class Scale:
         self.left = time - (x - MARGIN) / self.zoom
 
     def ticks(self) -> Iterator[tuple[float, str]]:
-        step = next((each for each in _TICKS if each * self.zoom >= 80), _TICKS[-1])
+        step = next((each for each in _TICKS if each * self.zoom >= 96), _TICKS[-1])
         for number in range(max(0, math.floor(self.left / step)), math.ceil(self.right / step)):
             yield self.x(number * step), clock(number * step, 2 if step < 1 else 0)
 
