@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.transcript import Utterance
@@ -57,7 +58,13 @@ class ApprovedLines:
 
 
 def _key(words: Sequence[str]) -> Key:
-    return tuple(_EDGES.sub("", unicodedata.normalize("NFKC", word).casefold().replace("’", "'")) for word in words)
+    return tuple(map(_plain, words))
+
+
+@lru_cache(maxsize=10_000)
+def _plain(word: str) -> str:
+    """Punctuation inside a word stays, since it tells "we're" from "were" and "3.5" from "35"."""
+    return _EDGES.sub("", unicodedata.normalize("NFKC", word).casefold().replace("’", "'"))
 
 
 def _with_gaps(key: Key, gaps: frozenset[int]) -> Key:

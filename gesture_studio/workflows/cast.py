@@ -57,4 +57,8 @@ class Cast:
         return max(speakers, key=lambda each: lines[each.id])
 
     def brief(self, speaker: Speaker) -> Brief:
-        return self.source if isinstance(self.source, Brief) else brief_for(self.source, speaker)
+        if isinstance(self.source, Brief):
+            return self.source
+        brief = brief_for(self.source, speaker)
+        self.source.release()
+        return brief
