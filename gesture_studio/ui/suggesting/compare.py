@@ -67,7 +67,10 @@ class Comparison(Form):
         pairs.sort(key=lambda pair: pair[0].started, reverse=True)
         cards = [self._card(utterance, run, reply) for run, reply in pairs if utterance and run.task == "gestures"]
         advice = "Suggest for this utterance, perhaps with several approaches or models, and each run stands here."
-        content = panel(row(*cards, spacing=10)) if cards else EmptyView("columns", "No runs to compare", advice)
+        columns = row(spacing=10)
+        for card in cards:
+            columns.addWidget(card, 1)
+        content = panel(columns) if cards else EmptyView("columns", "No runs to compare", advice)
         across = self._cards.horizontalScrollBar().value()
         replace_content(self._cards, content)
         self._cards.horizontalScrollBar().setValue(across)
@@ -91,7 +94,6 @@ class Comparison(Form):
             parts.append(label(reply.notice, "warning", wrap=True))
         card = panel(column(*parts, None, spacing=12, margin=12), "card")
         card.setMinimumWidth(250)
-        card.setSizePolicy(card.sizePolicy().Policy.Ignored, card.sizePolicy().Policy.Preferred)
         return card
 
     def _sentence(self, utterance: Utterance, proposals: list[Proposal]) -> QLabel:

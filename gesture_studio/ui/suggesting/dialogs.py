@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QScrollArea, QWidget
 
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.widgets import Part, button, column, label, row
+from gesture_studio.ui.widgets import Part, button, column, combo, label, row, set_choices
 
 W = TypeVar("W", bound=QWidget)
 
@@ -54,12 +54,12 @@ def named(name: str, widget: W) -> W:
     return widget
 
 
-def combo(name: str, options: Iterable[tuple[str, Any]], current: Any = None) -> QComboBox:
-    made = named(name, QComboBox())
-    pairs = list(options)
-    for text, value in pairs:
-        made.addItem(text, value)
-    made.setCurrentIndex(next((index for index, (_, value) in enumerate(pairs) if value == current), 0))
+def drop_down(name: str, options: Iterable[tuple[str, Any]], current: Any = None) -> QComboBox:
+    """A list that is read when its form is confirmed."""
+    choices = dict(options)
+    made = combo(name, choices, lambda value: None)
+    made.setMinimumContentsLength(min(max(map(len, choices)), 22))
+    set_choices(made, choices, current)
     return made
 
 

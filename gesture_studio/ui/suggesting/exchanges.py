@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit
 
@@ -38,10 +38,12 @@ class Exchanges(Form):
             self.lay_out(empty := EmptyView("chats", "Nothing was sent", advice), grows=empty)
             return
         self.requests = named("Requests", QListWidget())
-        self.requests.setUniformItemSizes(True)
+        self.requests.setIconSize(QSize(16, 16))
         self.requests.setFixedWidth(250)
         self.requests.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         one_run = len({run.id for run, _ in pairs}) == 1 and len(pairs) > 1
+        self.requests.setWordWrap(not one_run)
+        self.requests.setUniformItemSizes(one_run)
         ids = [reply.utterance_id for _, reply in pairs]
         texts = dict(session.project.values(Utterance, "id", "text", id=ids)) if one_run else {}
         for run, reply in pairs:

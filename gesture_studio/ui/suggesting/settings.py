@@ -10,7 +10,7 @@ from gesture_studio.selection.choice import Choice
 from gesture_studio.selection.llm.address import PRESETS, is_local, server_url
 from gesture_studio.store.keys import forget_key, has_keyring, save_key
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.suggesting.dialogs import Form, combo, named
+from gesture_studio.ui.suggesting.dialogs import Form, drop_down, named
 from gesture_studio.ui.widgets import Role, announce, button, column, label, panel, row, set_role
 from gesture_studio.workflows.models import connect, environment_key, try_model
 
@@ -36,20 +36,22 @@ class ModelSettingsDialog(Form):
         super().__init__(session, "Model settings")
         self.chosen = choice
         self._question = 0
-        self.preset = combo("Server", [*PRESETS.items(), ("Other", None)])
+        self.preset = drop_down("Server", [*PRESETS.items(), ("Other", None)])
         self.address = named("Address", QLineEdit(choice.base_url or ""))
         self.key = named("Key", QLineEdit(echoMode=QLineEdit.EchoMode.Password))
         self.model = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.model.setAccessibleName("Model")
         self.model.setEditText(choice.model)
-        self.approach = combo("Approach", ((text, index) for index, text in enumerate(_APPROACHES)), choice.approach)
-        self.query = combo("Query", _QUERIES, choice.query)
+        self.approach = drop_down(
+            "Approach", ((text, index) for index, text in enumerate(_APPROACHES)), choice.approach
+        )
+        self.query = drop_down("Query", _QUERIES, choice.query)
         self.numbers = {name: _number(getattr(choice, name) or 0, *limits) for name, limits in _NUMBERS.items()}
         self.numbers["max_tokens"].setSpecialValueText("256 if fast, else 1024")
         self.where, self.key_note, self.status = (label(role="muted", wrap=True) for _ in range(3))
         self.forget = button("Forget", self._forget)
         self.list_models = button("Read list", self._list_models)
-        self.test = button("Test connection", self._test, "plugs")
+        self.test = button("Test connection", self._test, "lightning")
         self._arrange()
         self.preset.activated.connect(self._use_preset)
         self.address.textChanged.connect(self._address_changed)

@@ -12,7 +12,7 @@ from gesture_studio.domain.repertoire import Location
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.domain.units import member_for, unit_flags
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.suggesting.dialogs import Form, combo, named, replace_content, scrolling
+from gesture_studio.ui.suggesting.dialogs import Form, drop_down, named, replace_content, scrolling
 from gesture_studio.ui.widgets import EmptyView, button, column, icon_button, label, panel, row
 
 _SCHEMAS = ("container", "path", "cycle", "balance", "contrast", "time line", "support", "link", "scale")
@@ -148,10 +148,14 @@ class MemberRow:
         self._utterance = utterance
         words = [(f"{index + 1}  {word.text}", index) for index, word in enumerate(utterance.words)]
         indices = utterance.indices(member.word_ids) or [0]
-        self.first, self.last = combo("First word", words, indices[0]), combo("Last word", words, indices[-1])
+        self.first, self.last = drop_down("First word", words, indices[0]), drop_down("Last word", words, indices[-1])
         self.referent = named("Referent", QLineEdit(member.referent))
         self.description = named("What the hands do", QLineEdit(member.description))
-        self.begin, self.end = combo("Begins", _PLACES, member.begin), combo("Ends", _PLACES, member.end)
+        self.begin, self.end = drop_down("Begins", _PLACES, member.begin), drop_down("Ends", _PLACES, member.end)
+        for field in (self.referent, self.description):
+            field.setCursorPosition(0)
+        for box in (self.first, self.last, self.begin, self.end):
+            box.setMinimumContentsLength(8 if box in (self.first, self.last) else 5)
         self.gesture = label(role="muted", wrap=True)
         self.first.currentIndexChanged.connect(lambda at: self.last.setCurrentIndex(max(at, self.last.currentIndex())))
         self.last.currentIndexChanged.connect(lambda at: self.first.setCurrentIndex(min(at, self.first.currentIndex())))
