@@ -6,6 +6,7 @@ process start to exit. The next item is timed in the real window, offscreen, fro
 through the commit to disk, to the end of the repaint. A stall is the longest gap between the ticks of a 5 ms timer.
 """
 
+import gc
 import random
 import subprocess
 import sys
@@ -96,6 +97,7 @@ def in_the_window(path):
     session = Session(OpenProject.open(path))
     window = MainWindow(session)
     window.show()
+    gc.freeze()  # As the program does at its start.
     ticks, timer = [], QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     timer.start()

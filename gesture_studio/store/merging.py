@@ -111,7 +111,8 @@ class Merger:
 
     def _restore_suggestions(self, records: dict[Key, Record]) -> None:
         """Removing a run in one copy does not take away what another run proposed in another."""
-        replies = (record for record in list(records.values()) if isinstance(record, Reply))
+        stored = (record for record in records.values() if isinstance(record, Reply))
+        replies = (reply for reply in stored if (Utterance.__name__, reply.utterance_id) in records)
         for key in {(Gesture.__name__, each.gesture_id) for reply in replies for each in reply.proposals}:
             if key not in records and isinstance(lost := self._recall(key), Gesture) and lost.origin == "suggested":
                 records[key] = lost
@@ -212,10 +213,10 @@ def _outcome(versions: Sequence[_Version]) -> _Outcome:
     return _Outcome(standing, _themed(standing.record, [each.record for each in versions]), rivals)
 
 
-def _precedence(version: _Version) -> tuple[bool, bool, int, str, str]:
+def _precedence(version: _Version) -> tuple[bool, int, int, str, str]:
     """Keep rather than delete, a decision rather than none, more words rather than fewer. The rest is arbitrary."""
     record = version.record
-    decided = isinstance(record, Gesture) and record.status != "pending"
+    decided = 2 - record.in_bulk if isinstance(record, Gesture) and record.status != "pending" else 0
     words = len(record.words) if isinstance(record, Utterance) else 0
     return record is not None, decided, words, version.data or "", version.own
 
@@ -223,7 +224,8 @@ def _precedence(version: _Version) -> tuple[bool, bool, int, str, str]:
 def _agree(first: Record | None, second: Record | None) -> bool:
     if first is None or second is None:
         return first is second
-    return changed_fields(first, second) <= selector_fields(first) & selector_fields(second)
+    # One decision is the same whether it was made in bulk or not.
+    return changed_fields(first, second) - {"in_bulk"} <= selector_fields(first) & selector_fields(second)
 
 
 def _distinct(versions: Sequence[_Version]) -> list[_Version]:

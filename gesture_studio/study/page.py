@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from gesture_studio.files import shipped
@@ -24,6 +23,8 @@ def rich_text(report: Report) -> str:
 
 
 def _rendered(name: str, **values: object) -> str:
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
     loader = FileSystemLoader(shipped("resources") / "report")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters["shown"] = shown

@@ -108,8 +108,11 @@ def _missing(tally: Tally) -> Iterator[str]:
     for run in scope.runs:
         if lacking := len(scope.utterances) - len(run.proposed):
             yield f"Left out of {run.name}, for lack of an answer: {counting(lacking, 'annotated utterance')}."
+    if tally.other_judgements:
+        others = counting(tally.other_judgements, "judgement")
+        yield f"Left out as not of these runs' suggestions, as proposed, in the annotated utterances: {others}."
     if not tally.agreement.experts:
-        yield "There are no tags yet, so appropriateness and agreement are not known."
+        yield "There are no tags to count yet, so appropriateness and agreement are not known."
     elif len(tally.agreement.experts) == 1:
         yield "Only one expert has tagged, so there is no agreement to measure."
     if tally.agreement.experts and outcomes["unjudged"]:

@@ -6,7 +6,7 @@ from math import sqrt
 from statistics import NormalDist, fmean, median, quantiles
 from typing import Any, Literal, NamedTuple
 
-from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.gesture import Gesture, Judgement
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.run import Proposal
 from gesture_studio.domain.study import Correction
@@ -101,6 +101,8 @@ class Tally:
     verdicts: dict[str, Verdict]
     agreement: Agreement
     rheme: Rheme
+    other_judgements: int
+    """Those in the project that count for nothing here."""
 
 
 def tally(project: Project, scope: Scope) -> Tally:
@@ -119,7 +121,8 @@ def tally(project: Project, scope: Scope) -> Tally:
         everything = {each.id: each for reply in run.replies for each in reply.proposals}.values()
         decisions = Counter(_decision(project, each, gestures.get(each.gesture_id)) for each in everything)
         runs.append(RunTally(run, suggestions, missed, decisions, _latency(run)))
-    return Tally(scope, runs, said, agreement(said.values()), _rheme(scope))
+    others = set(project.ids(Judgement)).difference(*(verdict.judged_by for verdict in said.values()))
+    return Tally(scope, runs, said, agreement(said.values()), _rheme(scope), len(others))
 
 
 def figures(counted: Tally) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from gesture_studio.domain.study import Assignment, Study
 from gesture_studio.store import merging
 from gesture_studio.store.project_file import ProjectFile
 from gesture_studio.store.rows import Rows
-from gesture_studio.workflows.open_project import Job
+from gesture_studio.workflows.open_project import Job, OpenProject
 
 
 class Merged(NamedTuple):
@@ -57,6 +57,12 @@ def merge_copies(job: Job, paths: Sequence[Path]) -> Merged:
     judgements = kinds.pop(Judgement.__name__, 0)
     del kinds[Conflict.__name__]
     return Merged(judgements, kinds.total(), len(job.file.project.ids(Conflict, open=True)))
+
+
+def merge_files(path: Path, copies: Sequence[Path]) -> Merged:
+    """For a child process, where collecting the garbage of a large merge cannot stall the window."""
+    with OpenProject.open(path) as opened:
+        return opened.run(lambda job: merge_copies(job, copies))
 
 
 def settle_conflicts(job: Job, choices: Mapping[str, int]) -> Change:

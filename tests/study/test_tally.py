@@ -128,6 +128,7 @@ def test_with_no_study_tags_from_the_command_count_only_for_what_was_proposed(tm
             lambda p: review.tag(p, ids["put"], "inappropriate", "a"),
         )
         found = figures(counted(opened))
+        assert counted(opened).other_judgements == 1
     assert [run["category1"]["appropriate"] for run in found["runs"]] == [1, 1]
     assert found["runs"][0]["category2"] == {"appropriate": 0, "inappropriate": 1, "unresolved": 2}
     assert list(found["agreement"].values()) == [1, 3, 1, None, None]

@@ -79,10 +79,10 @@ def test_judgements_from_copies_are_all_taken_in_and_a_second_merge_writes_nothi
 
 def test_a_later_edit_wins_over_an_older_copy_and_equal_edits_agree(opened, gesture):
     with fork(opened, "old") as old, fork(opened, "same") as same:
-        for each in (opened, same):
-            each.apply(lambda p: review.decide(p, [gesture.id], "accepted"))
+        opened.apply(lambda p: review.decide_pending(p, "accepted"))
+        same.apply(lambda p: review.decide(p, [gesture.id], "accepted"))
         assert merge(opened, old, same).conflicts == 0
-    assert opened.project.get(Gesture, gesture.id).status == "accepted"
+    assert opened.project.get(Gesture, gesture.id) == gesture.edited(status="accepted")
 
 
 def test_a_conflict_holds_both_sides_until_settled_and_does_not_come_back(opened, gesture):

@@ -15,9 +15,11 @@ from gesture_studio.workflows.open_project import Job
 from gesture_studio.workflows.reporting import PAGE, ShownReport, save_report, shown_report
 
 
-def report_for_window(job: Job, study_id: str | None) -> ShownReport:
+def report_for_window(job: Job, study_id: str | None) -> tuple[ShownReport, dict[str, QImage]]:
+    """With its charts decoded, which is too slow for the window's thread."""
     with Child("report") as child:
-        return child.call(shown_report, job.path, study_id, cancelled=job.cancelled)
+        shown = child.call(shown_report, job.path, study_id, cancelled=job.cancelled)
+    return shown, {name: QImage.fromData(png) for name, png in shown.charts.items()}
 
 
 def ask_save(state: EvaluateState) -> None:
@@ -41,6 +43,7 @@ class ReportView(QWidget):
     def __init__(self, state: EvaluateState) -> None:
         super().__init__()
         self._shown: ShownReport | None = None
+        self._charts: dict[str, QImage] = {}
         self.contents = QListWidget()
         self.contents.setWordWrap(True)
         self.contents.setAccessibleName("Sections of the report")
@@ -54,9 +57,9 @@ class ReportView(QWidget):
         self.setLayout(row(column(self.contents, save), self.page, spacing=14))
         self.setFocusProxy(self.page)
 
-    def show_report(self, shown: ShownReport) -> None:
+    def show_report(self, shown: ShownReport, charts: dict[str, QImage]) -> None:
         if shown is not self._shown:
-            self._shown = shown
+            self._shown, self._charts = shown, charts
             self.contents.clear()
             self.contents.addItems(list(shown.titles.values()))
             self._fill(shown)
@@ -71,8 +74,8 @@ class ReportView(QWidget):
             f"h2 {{ margin-top: 32px }} p, th {{ color: {shades.muted.name()} }} table {{ border-collapse: collapse }}"
             f"td, th {{ border-bottom: 1px solid {shades.line.name()} }}"
         )
-        for name, png in shown.charts.items():
-            document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), QImage.fromData(png))
+        for name, chart in self._charts.items():
+            document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), chart)
         self.page.setHtml(shown.rich_text)
         self.page.verticalScrollBar().setValue(place)
 

@@ -1,5 +1,6 @@
 """What the views of the workspace and its actions share."""
 
+import gc
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 WORKSPACE = "Evaluate"
+_MANY_OBJECTS = 20_000
 
 
 class EvaluateState(QObject):
@@ -65,7 +67,9 @@ class Derived(Generic[T]):
     ) -> None:
         self.value: T | None = None
         self.problem = ""
-        self.stale = True
+        self._stale = True
+        self._wanted = True
+        """Whether the work that is under way is still of use."""
         self._session, self._title, self._work, self._kinds, self._ready = session, title, work, kinds, ready
         self._task: Task | None = None
         session.changed.connect(self._updated)
@@ -73,19 +77,29 @@ class Derived(Generic[T]):
     def ask(self) -> T | None:
         """What is known so far. If that is out of date, `ready` is called when there is more."""
         cancelled = self._task is not None and self._task.cancelled.is_set()
-        if self._task not in self._session.tasks and (self.stale or cancelled):
-            self.stale = False
-            self._task = self._session.start(self._title, self._work, self._done, self._failed)
+        if self._task not in self._session.tasks and (self._stale or cancelled):
+            self._stale, self._wanted = False, True
+            self._task = self._session.start(self._title, self._load, self._done, self._failed)
         return self.value
 
     def forget(self) -> None:
-        self.value, self.stale = None, True
+        self.value, self._stale, self._wanted = None, True, False
+
+    def _load(self, job: Job) -> T:
+        """Looking for garbage among the records of a large study would stall the window, then and ever after."""
+        gc.disable()
+        try:
+            return self._work(job)
+        finally:
+            if gc.get_count()[0] > _MANY_OBJECTS:
+                gc.freeze()
+            gc.enable()
 
     def _updated(self, update: Update) -> None:
-        self.stale |= update.touches(*self._kinds)
+        self._stale |= update.touches(*self._kinds)
 
     def _done(self, value: T) -> None:
-        self.value, self.problem = value, ""
+        self.value, self.problem = value if self._wanted else None, ""
         self._ready()
 
     def _failed(self, error: UserError) -> None:

@@ -5,12 +5,13 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QLineEdit
 
+from gesture_studio.child import Child
 from gesture_studio.ui.evaluate.state import EvaluateState
 from gesture_studio.ui.suggesting.dialogs import Form
 from gesture_studio.ui.widgets import button, label, row
 from gesture_studio.workflows.expert_copies import copy_for_expert
 from gesture_studio.workflows.line_names import safe_name
-from gesture_studio.workflows.merging import Merged, merge_copies
+from gesture_studio.workflows.merging import Merged, merge_files
 from gesture_studio.workflows.open_project import Job
 
 
@@ -68,5 +69,9 @@ def ask_merge(state: EvaluateState) -> None:
     def done(merged: Merged) -> None:
         session.notify(str(merged), ("Settle them", lambda: state.show("Conflicts")) if merged.conflicts else None)
 
+    def merge(job: Job) -> Merged:
+        with Child("merge") as child:
+            return child.call(merge_files, job.path, [Path(each) for each in chosen], cancelled=job.cancelled)
+
     if chosen:
-        session.start("Merging", lambda job: merge_copies(job, [Path(each) for each in chosen]), done)
+        session.start("Merging", merge, done)

@@ -25,7 +25,8 @@ from gesture_studio.ui.evaluate.resolving import ResolvingQueue
 from gesture_studio.ui.evaluate.state import Derived, evaluate_state
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.widgets import EmptyView, button, column, panel, row
-from gesture_studio.workflows.evaluating import Material, comparison_of, material_of
+from gesture_studio.workflows.evaluating import Comparison, Material, comparison_of, material_of
+from gesture_studio.workflows.open_project import Job
 from gesture_studio.workflows.studies import NOT_ANNOTATED
 
 _BEHIND_ITEMS = (Assignment, Gesture, Intent, Reply, Run, Speaker, Study, Utterance)
@@ -42,15 +43,9 @@ class EvaluateWorkspace(QWidget):
             "Gathering the study",
             lambda job: material_of(job.project, state.study_id),
             _BEHIND_ITEMS,
-            self._show,
+            self._gathered,
         )
-        self._comparison = Derived(
-            session,
-            "Comparing the experts",
-            lambda job: comparison_of(job.project, material_of(job.project, state.study_id).items),
-            (*_BEHIND_ITEMS, Judgement, Conflict),
-            self._show,
-        )
+        self._comparison = Derived(session, "Comparing the experts", self._compare, (Judgement, Conflict), self._show)
         everything = tuple(KINDS.values())
         self._report = Derived(
             session, "Drawing the report", lambda job: report_for_window(job, state.study_id), everything, self._show
@@ -120,6 +115,14 @@ class EvaluateWorkspace(QWidget):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         (self.stack.currentWidget() or self.empty).setFocus()
+
+    def _gathered(self) -> None:
+        self._comparison.forget()
+        self._show()
+
+    def _compare(self, job: Job) -> Comparison:
+        material = self._material.value
+        return comparison_of(job.project, material.items if material else [])
 
     def _open_view(self, name: str) -> None:
         self.tabs.setCurrentIndex(list(self._views).index(name))
@@ -204,7 +207,7 @@ class EvaluateWorkspace(QWidget):
     def _whole_report(self) -> QWidget:
         if (shown := self._report.ask()) is None:
             return self._saying("Drawing the report…", self._report.problem)
-        self.report.show_report(shown)
+        self.report.show_report(*shown)
         return self.report
 
     def _open_conflicts(self) -> QWidget:
