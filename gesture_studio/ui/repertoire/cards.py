@@ -17,7 +17,7 @@ from gesture_studio.ui.widgets import tip
 
 _FIGURE = QSize(128, 106)
 _STAGE_HEIGHT = _FIGURE.height() + 6
-_NARROWEST, _GAP = 152, 6
+_NARROWEST, _GAP = 148, 5
 
 
 def concern(state: RepertoireState, intent: Intent) -> str:

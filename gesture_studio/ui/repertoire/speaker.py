@@ -39,6 +39,7 @@ class SpeakerPanel(QWidget):
         self.rate.setAccessibleName("Gesture rate")
         self.rate.setToolTip(tip("Gestures per 100 words. It never removes one that a person accepted."))
         self.rate.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.rate.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]
         self.rate.valueChanged.connect(partial(self._store, "gesture_rate"))
         self.hand = combo("Dominant hand", titled(("right", "left")), partial(self._store, "dominant_hand"))
         hint = "Phrases that get no gesture, with commas between"

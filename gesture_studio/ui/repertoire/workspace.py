@@ -31,11 +31,11 @@ class RepertoireWorkspace(QWidget):
         for view, name in ((self.gallery, "Intents"), (self.inbox, "Inbox"), (self.try_it, "Try it")):
             self.tabs.addTab(view, name)
         splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        for part, narrowest in ((self.speaker, 210), (self.tabs, 480), (self.details, 380)):
+        for part, narrowest in ((self.speaker, 260), (self.tabs, 480), (self.details, 380)):
             part.setMinimumWidth(narrowest)
             splitter.addWidget(part)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([230, 650, 400])
+        splitter.setSizes([270, 616, 392])
         self.setLayout(column(splitter))
         self.setFocusProxy(self.gallery.cards)
         state.changed.connect(self._refresh)
