@@ -78,11 +78,11 @@ class Film:
 
     def __init__(self) -> None:
         _start_fonts()
-        self._image = QImage(WIDTH, HEIGHT, QImage.Format.Format_RGBX8888)
+        self._image = QImage(WIDTH, HEIGHT, QImage.Format.Format_RGB32)
         self._captioned: list[CaptionWord] | None = None
 
     def frame(self, shot: Shot, seconds: float) -> memoryview:
-        """Rows of red, green, blue and a spare byte."""
+        """Rows of pixels, each a native 32-bit 0xffRRGGBB."""
         caption = shot.caption_at(seconds)
         with QPainter(self._image) as painter:
             painter.fillRect(_STAGE, _BACKDROP)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from gesture_studio.figure import ink
@@ -26,8 +26,8 @@ def _flat(height: float, *points: tuple[float, float]) -> list[Vector]:
     return [Vector(x, height, z) for x, z in points]
 
 
-_PALM = _flat(0, (1, 0.3), (2.9, 4.5), (3.05, 8.9), (1, 9.4), (-1.1, 9), (-2.8, 8.2), (-2.5, 3.8), (-1, 0.3))
-_HOLLOW = _flat(0.9, (0.5, 2.8), (1.9, 5), (2.1, 7.6), (-1.9, 7.2), (-1.5, 3.4))
+_PALM = _flat(0, (1, 0.3), (2.9, 4.5), (3.05, 9), (0.2, 9.45), (-2.8, 8.3), (-2.5, 3.8), (-1, 0.3))
+_HOLLOW = _flat(0.9, (0, 1.8), (1.6, 2.6), (3, 5.4), (2.8, 7.9), (0, 8.6), (-2.6, 7.6), (-2.7, 4.6), (-1.8, 2.5))
 _LINES = _flat(1.2, (2.7, 6.6), (1.2, 5.6), (0.4, 4), (0.3, 2.4)), _flat(1.2, (1.4, 8), (-0.6, 7), (-2.6, 6.7))
 
 
@@ -37,11 +37,9 @@ class _Pens:
     def __init__(self, scale: float) -> None:
         roots = (_BALL, 2.05, 2.1, 2.0, 1.8)
         tips = (2.3, 2.0, 2.05, 1.95, 1.75)
-        self.edge = ink.pen(ink.SKIN_LINE, _EDGE * scale)
         self.palm_edge = ink.pen(ink.SKIN_LINE, (_THICKNESS + _EDGE) * scale)
         self.ball_edge = ink.pen(ink.SKIN_LINE, (_BALL + _EDGE) * scale)
         self.palm = ink.pen(ink.SKIN, _THICKNESS * scale)
-        self.hollow = ink.pen(ink.PALM, 2.2 * scale)
         self.crease = ink.pen(ink.SKIN_SHADE, 0.3 * scale)
         self.roots = [ink.pen(ink.SKIN, width * scale) for width in roots]
         self.root_edges = [ink.pen(ink.SKIN_LINE, (width + 0.45) * scale, round_ends=False) for width in roots]
@@ -68,8 +66,8 @@ class HandPicture:
         self._palm = self._on_hand(_PALM)
 
     def paint(self, painter: QPainter) -> None:
-        pens, wrist = self._pens, self.sleeve.wrist
-        painter.strokePath(wrist, pens.edge)
+        pens = self._pens
+        painter.fillPath(self.sleeve.wrist(ink.LINE), ink.SKIN_LINE)
         _line(painter, [*self._palm, self._palm[0]], pens.palm_edge)
         _line(painter, self._digits[0][:2], pens.ball_edge)
         parts: list[tuple[float, Callable[[QPainter], None]]] = [(0.0, self._paint_palm)]
@@ -80,7 +78,7 @@ class HandPicture:
             else:
                 _line(painter, points[:3], pens.tip_edges[index])
                 parts += (root, partial(self._paint_root, index)), (tip, partial(self._paint_tip, index))
-        painter.fillPath(wrist, ink.SKIN)
+        painter.fillPath(self.sleeve.wrist(), ink.SKIN)
         for _, paint in sorted(parts, key=lambda part: part[0]):
             paint(painter)
 
@@ -95,11 +93,16 @@ class HandPicture:
         return (start.dot(self._outward) + end.dot(self._outward)) / 2 - self._centre.dot(self._outward)
 
     def _paint_palm(self, painter: QPainter) -> None:
-        _patch(painter, self._palm, self._pens.palm)
+        # The pen gives the palm its thickness, and rounds its corners.
+        painter.setPen(self._pens.palm)
+        painter.setBrush(ink.SKIN)
+        painter.drawPolygon(self._palm)
         if self._palm_shows > 0.1:
             opacity = painter.opacity()
             painter.setOpacity(opacity * clamp(3 * (self._palm_shows - 0.1), 0, 1))
-            _patch(painter, self._on_hand(_HOLLOW), self._pens.hollow)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(ink.PALM)
+            painter.drawPolygon(self._on_hand(_HOLLOW))
             for line in _LINES:
                 _line(painter, self._on_hand(line), self._pens.crease)
             painter.setOpacity(opacity)
@@ -129,12 +132,5 @@ def _line(painter: QPainter, points: list[QPointF], pen: QPen) -> None:
     painter.drawPolyline(points)
 
 
-def _patch(painter: QPainter, points: list[QPointF], pen: QPen) -> None:
-    """A polygon with its corners rounded by the pen."""
-    painter.setPen(pen)
-    painter.setBrush(pen.brush())
-    painter.drawPolygon(points)
-
-
 def _points(joints: Sequence[Vector]) -> list[QPointF]:
-    return [QPointF(spot.x, spot.y) for spot in map(seen, joints)]
+    return [QPointF(x, y) for x, y, _, _ in map(seen, joints)]

@@ -1,5 +1,6 @@
 """Writing an MP4: H.264 pictures and AAC sound, which every common player reads."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,13 +8,14 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import OutputContainer
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Colorspace, VideoReformatter
 
 from gesture_studio.files import replacing
 from gesture_studio.media.decoding import Samples
 
 FRAME_RATE, SAMPLE_RATE = 25, 48_000
 SAMPLES_PER_FRAME = SAMPLE_RATE // FRAME_RATE
+_PIXELS = "bgra" if sys.byteorder == "little" else "argb"
 _BT_709 = 1
 """FFmpeg's number for the colours of HD video. Untagged colours differ from one player to the next."""
 
@@ -30,10 +32,10 @@ class Mp4:
         self._frames = 0
 
     def add(self, pixels: memoryview, samples: Samples) -> None:
-        """One frame: rows of red, green, blue and a spare byte, and `SAMPLES_PER_FRAME` of sound."""
+        """One frame: rows of native 32-bit 0xffRRGGBB, and `SAMPLES_PER_FRAME` of sound."""
         rows = np.frombuffer(pixels, np.uint8).reshape(self._pictures.height, self._pictures.width, 4)
         picture = self._reformatter.reformat(
-            av.VideoFrame.from_numpy_buffer(rows, "rgba"), format="yuv420p", dst_colorspace="ITU709"
+            av.VideoFrame.from_numpy_buffer(rows, _PIXELS), format="yuv420p", dst_colorspace=Colorspace.ITU709
         )
         sound = av.AudioFrame.from_ndarray(samples[None], format="s16", layout="mono")
         picture.pts, sound.pts, sound.sample_rate = self._frames, self._frames * SAMPLES_PER_FRAME, SAMPLE_RATE

@@ -7,7 +7,6 @@ from PySide6.QtCore import QRectF, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from gesture_studio.domain.repertoire import Intent, Speaker
-from gesture_studio.domain.schedule import Schedule
 from gesture_studio.domain.transcript import Transcript, Utterance
 from gesture_studio.figure.face import blink
 from gesture_studio.figure.lettering import Sign
@@ -117,19 +116,13 @@ class Stage(FigureView):
         if gesture:
             self.preview()
         elif self._preview:
-            self._end_preview()
-            self.cut_to(Performance(), 0.0)
-
-    def _end_preview(self) -> None:
-        self._preview = None
-        self._again.hide()
+            self._follow()
 
     def _updated(self, update: Update) -> None:
-        project = self._session.project
-        if update.everything or any(
-            each not in self._order or project.find(Utterance, each) is None
-            for each in (update.ids(Utterance) if self._order else ())
-        ):
+        project, changed = self._session.project, update.ids(Utterance)
+        # A decision changes its utterance too, and must not cost a new index.
+        in_place = len(changed) < 2 and all(each in self._order and project.find(Utterance, each) for each in changed)
+        if update.everything or not in_place:
             self._order = {}
         if self._following is not None:
             self._follow()
@@ -143,9 +136,10 @@ class Stage(FigureView):
         player = self._session.player
         utterance = self._session.project.find(Utterance, player.utterance_id)
         near = self._near(utterance) if utterance else []
-        schedules: list[Schedule] = [self._session.schedule(each) for each in near]
+        schedules = [self._session.schedule(each) for each in near]
         visemes = player.visemes(utterance) if utterance else ()
-        self._end_preview()
+        self._preview = None
+        self._again.hide()
         if (schedules, visemes) != self._following:
             self._following = schedules, visemes
             self.cut_to(Performance.of(*schedules, visemes=visemes), player.seconds)
