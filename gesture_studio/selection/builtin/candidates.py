@@ -1,5 +1,6 @@
 """Gestures that a sentence might carry: where each would strike, and over which phrase."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -7,10 +8,24 @@ from gesture_studio.selection.builtin.cues import Match, Sense
 from gesture_studio.selection.builtin.english import Sentence
 from gesture_studio.selection.builtin.pull import pull, strongest
 
-_LONGEST_OBJECT = 4
+_LONGEST_OBJECT = 3
 SEVEN = ("progress", "regress", "cycle", "collect", "container", "oscillation", "temporal")
 _PUNCTUATION = " ,.;:!?…—–\"'“”‘’()"
-R = dict(gamma=0.2, k=1.5, fit=0.25, beat=0.25, echo=0.5, bp=0.6, minor=0.55, mid2=0.8, second=0.4)
+R = dict(
+    own=0.5,
+    g=0.0,
+    gs=0.3,
+    top=1.0,
+    gamma=0.2,
+    k=1.5,
+    fit=0.25,
+    beat=0.25,
+    echo=0.5,
+    bp=0.6,
+    minor=0.55,
+    mid2=0.8,
+    second=0.4,
+)
 
 
 @dataclass
@@ -25,6 +40,8 @@ class Candidate:
     """How likely a speaker is to gesture on them, if they have."""
     given: bool = False
     """It comes from the project's own cues, examples or gestures."""
+    gist: float = 0.3
+    """How much the sentence as a whole is about this sense."""
     fallback: bool = False
     """It is wanted only if nothing else is."""
     remark: str = ""
@@ -39,7 +56,12 @@ class Candidate:
             if self.sense.name in ("journey", "emerge")
             else R["minor"]
         )
-        return float(max(self.pull * self.fit ** R["gamma"], vividness * self.fit ** R["k"]))
+        return float(
+            max(
+                R["top"] * self.pull * self.fit ** R["gamma"],
+                vividness * self.fit ** R["k"] * (1 - R["g"] + R["g"] * min(1, self.gist / R["gs"])),
+            )
+        )
 
     def reason(self, sentence: Sentence) -> str:
         """Such as "'put' + 'into': something is put in a container"."""
@@ -53,24 +75,39 @@ class Candidate:
 def from_match(sentence: Sentence, match: Match, intent_id: str) -> Candidate:
     cue = match.cue
     stroke = strongest(sentence, match.tokens)
-    return Candidate(intent_id, cue.sense, match.tokens, stroke, cue.strength, pull(sentence.tokens[stroke]), cue.given)
+    # "Progress Street" is no progress.
+    named = not cue.given and len(match.tokens) == 1 and sentence.is_name(stroke)
+    return Candidate(
+        intent_id,
+        cue.sense,
+        match.tokens,
+        stroke,
+        cue.strength * (0.3 if named else 1),
+        pull(sentence, stroke),
+        cue.given,
+    )
 
 
-def phrase_end(sentence: Sentence, candidate: Candidate) -> int:
-    """The last token of the cue or, where it leaves something open, of what completes it: "into a trust fund"."""
-    end = candidate.tokens[-1]
-    index = end + 1
-    governs = sentence.has(end, "preposition") or sentence.inflects(end, "verb")
-    if governs and sentence.has(index, "object") and not sentence.has(index, "det") and not sentence.pause[end]:
-        return index
-    while index < len(sentence) and not sentence.pause[index - 1] and index - candidate.tokens[-1] <= _LONGEST_OBJECT:
-        if sentence.has(index, "det") and end == candidate.tokens[-1] and sentence.tokens[index] != "that":
-            index += 1
-            continue
-        verb = end == index - 1 and sentence.inflects(index, "verb") and not sentence.has(index, "verb")
-        if sentence.has(index, "function") or (
-            verb and not sentence.has(end, "function") and not sentence.pause[index]
-        ):
+def phrase(sentence: Sentence, candidate: Candidate, closed: Container[int]) -> tuple[int, ...]:
+    """The cue's tokens, with its article and what completes it: "into a trust fund". It keeps off `closed` words."""
+
+    def free(index: int) -> bool:
+        return index < len(sentence) and not sentence.opens(index) and sentence.word_of[index] not in closed
+
+    first, last = candidate.tokens[0], candidate.tokens[-1]
+    if sentence.has(first - 1, "article") and not sentence.opens(first) and sentence.word_of[first - 1] not in closed:
+        first -= 1
+    index = last + 1
+    if free(index) and (sentence.tokens[index] in ("of", "to") or sentence.has(index, "particle")):
+        index += 1
+    if free(index) and sentence.has(index, "det") and sentence.tokens[index] != "that":
+        index += 1
+    for at in range(index, index + _LONGEST_OBJECT):
+        if not free(at) or sentence.has(at, "function") or sentence.has(at, "opener"):
             break
-        end, index = index, index + 1
-    return end
+        if sentence.inflects(at, "verb") and not sentence.has(at - 1, "function") and not sentence.pause[at]:
+            break
+        last = at
+    if free(last + 1) and sentence.has(last, "preposition") and sentence.has(last + 1, "object"):
+        last += 1
+    return tuple(range(first, last + 1))

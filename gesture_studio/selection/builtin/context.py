@@ -15,7 +15,7 @@ from gesture_studio.selection.builtin.pull import pull
 from gesture_studio.selection.builtin.reading import Vectors, load_reader
 
 _WAYS = {"progress": "a movement that here leads forward", "regress": "a movement that here leads back"}
-P = dict(way=0.3, beta=0.7, tau=0.3, floor=0.02, alone=0.7, scale=0.75)
+P = dict(gt=0.2, gb=0.6, way=0.3, beta=0.7, tau=0.3, floor=0.02, alone=0.55, scale=0.75)
 
 
 class Context:
@@ -36,6 +36,7 @@ class Context:
         """Change the candidates' fit in the light of the whole sentence, and return those that the cues missed."""
         reading = self._reader.read(sentence.words)
         scores = self._head.scores(reading)
+        gist = self._head.gist_shares(reading)
         for each in candidates:
             if not each.given:
                 shares = softmax(scores[[sentence.word_of[token] for token in each.tokens]].mean(axis=0))
@@ -43,6 +44,8 @@ class Context:
                 if each.sense.name == "journey":
                     share = self._give_direction(each, shares)
                 support = (share + P["floor"]) / P["tau"]
+                each.gist = float(gist[self._column[each.sense.name]])
+                support *= ((each.gist + 0.02) / P["gt"]) ** P["gb"]
                 each.fit = 1 / (1 + (1 / each.fit - 1) / math.pow(support, P["beta"]))
         found = self._likeness.find(sentence, reading)
         claimed = silenced.union(*(each.tokens for each in candidates))
@@ -55,7 +58,7 @@ class Context:
             if share[word] > P["alone"] and not plain and name in self._by_sense:
                 sense = Sense(name, "it reads like the examples of this intent")
                 fit = P["scale"] * share[word]
-                found.append(Candidate(self._by_sense[name], sense, (token,), token, fit, pull(sentence.tokens[token])))
+                found.append(Candidate(self._by_sense[name], sense, (token,), token, fit, pull(sentence, token)))
         return found
 
     def _give_direction(self, candidate: Candidate, shares: Vectors) -> float:

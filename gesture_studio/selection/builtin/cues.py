@@ -121,34 +121,37 @@ def lexicon() -> Cues:
 
 
 def winners(matches: Iterable[Match]) -> list[Match]:
-    """The matches that no better one shares a word with.
+    """The matches that stand, in spoken order. They may still share words.
 
-    A cue gives way to a longer one that holds all of it, so "back and forth" is no "back"; otherwise to a stronger one.
+    A cue gives way to a longer one that holds all of it, so "back and forth" is no "back", and to any look-alike
+    that it touches.
     """
     by_token: defaultdict[int, list[Match]] = defaultdict(list)
     standing = []
-    for match in sorted(matches, key=lambda each: (-len(each.tokens), *_standing(each))):
-        rivals = by_token[match.tokens[0]]
-        if not any(_swallows(rival, match) for rival in rivals):
+    for match in sorted(matches, key=_precedence):
+        if not any(_swallows(rival, match) for rival in by_token[match.tokens[0]]):
             standing.append(match)
             for token in match.tokens:
                 by_token[token].append(match)
-    taken: set[int] = set()
-    kept = []
-    for match in sorted(standing, key=_standing):
-        if taken.isdisjoint(match.tokens):
-            taken.update(match.tokens)
-            kept.append(match)
+    silenced = {token for match in standing if match.cue.sense.name == NOTHING for token in match.tokens}
+    kept = (
+        match
+        for match in standing
+        if match.cue.given
+        or match.cue.sense.name == NOTHING
+        or silenced.isdisjoint(match.tokens)
+        or (match.cue.strength == STRENGTHS["sure"] and len(set(match.tokens) - silenced) > 1)
+    )
     return sorted(kept, key=lambda each: each.tokens)
 
 
-def _standing(match: Match) -> tuple[bool, float, int]:
-    return not match.cue.given, -match.cue.strength, -len(match.cue.slots)
+def _precedence(match: Match) -> tuple[int, bool, float, int]:
+    return -len(match.tokens), not match.cue.given, -match.cue.strength, -len(match.cue.slots)
 
 
 def _swallows(longer: Match, shorter: Match) -> bool:
     if not set(longer.tokens).issuperset(shorter.tokens):
         return False
-    if longer.cue.given or longer.cue.sense.name == NOTHING:
-        return longer.cue.given or not shorter.cue.given
-    return not shorter.cue.given and longer.cue.strength >= shorter.cue.strength - 0.35
+    if longer.cue.given or shorter.cue.given:
+        return longer.cue.given or (longer.cue.sense.name == NOTHING and shorter.cue.strength < STRENGTHS["sure"])
+    return longer.cue.strength >= shorter.cue.strength - 0.25

@@ -128,5 +128,12 @@ class Sentence:
     def opens(self, index: int) -> bool:
         return index == 0 or self.pause[index - 1]
 
+    def is_name(self, index: int) -> bool:
+        """Whether a token has a capital that neither the start of a sentence nor a headline explains."""
+        word = self.word_of[index]
+        neighbour = word + 1 if self.opens(index) and not self.pause[index] else word
+        titled = all(each.istitle() and len(each) > 4 for each in self.words[word : neighbour + 1])
+        return titled and neighbour > 0 and any(map(str.islower, self.words[max(0, word - 3) : word + 4]))
+
     def tokens_of(self, first: int, last: int) -> list[int]:
         return [index for index, word in enumerate(self.word_of) if first <= word <= last]

@@ -9,6 +9,7 @@ from gesture_studio.selection.builtin.english import FOLDER
 from gesture_studio.selection.builtin.reading import Reading, Vectors
 
 WEIGHTS = FOLDER / "head.npz"
+ARRAYS = ("phrase", "sentence", "bias", "gist", "centre")
 
 
 class Head(NamedTuple):
@@ -16,6 +17,8 @@ class Head(NamedTuple):
     phrase: Vectors
     sentence: Vectors
     bias: Vectors
+    gist: Vectors
+    """Reads the sense of a sentence as a whole. Its last row is the bias."""
     centre: Vectors
     """The mean of the example sentences: what a sentence has in common with any other."""
     taught: frozenset[str]
@@ -25,6 +28,9 @@ class Head(NamedTuple):
         """A row for each word, a column for each sense. A phrase's scores are the mean of its words'."""
         scores: Vectors = reading.words @ self.phrase + reading.whole @ self.sentence + self.bias
         return scores
+
+    def gist_shares(self, reading: Reading) -> Vectors:
+        return softmax(reading.whole @ self.gist[:-1] + self.gist[-1])
 
 
 def softmax(scores: Vectors) -> Vectors:
@@ -36,6 +42,8 @@ def softmax(scores: Vectors) -> Vectors:
 @cache
 def shipped_head() -> Head:
     with np.load(WEIGHTS) as stored:
-        weights = (stored[name].astype(np.float32) for name in ("phrase", "sentence", "bias", "centre"))
-        phrase, sentence, bias, centre = weights
-        return Head(stored["senses"].tolist(), phrase, sentence, bias, centre, frozenset(stored["taught"].tolist()))
+        weights = (stored[name].astype(np.float32) for name in ARRAYS)
+        phrase, sentence, bias, gist, centre = weights
+        return Head(
+            stored["senses"].tolist(), phrase, sentence, bias, gist, centre, frozenset(stored["taught"].tolist())
+        )

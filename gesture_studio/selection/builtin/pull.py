@@ -5,37 +5,49 @@ from functools import cache, lru_cache
 
 from gesture_studio.selection.builtin.english import FOLDER, Sentence, bases, read_table, word_class
 
-COMMON = FOLDER / "common.txt"
-COMMON_WORDS = 3000
+WORDS = FOLDER / "words.txt"
+"""English words, commonest first, each with the log count of gestures that its meaning suggests."""
+COMMON = 3000
+"""Beyond this rank, a word is simply rare."""
 
 
 @cache
-def _counts() -> dict[str, int]:
+def gesture_counts() -> dict[str, int]:
     table = read_table("gestured.toml")
     guessed = {word: int(count) for count, words in table["guessed"].items() for word in words.split()}
     return guessed | {word: int(count) for word, count in map(str.split, table["filmed"].split(","))}
 
 
 @cache
-def _ranks() -> dict[str, int]:
-    return {word: rank for rank, word in enumerate(COMMON.read_text("utf-8").split(), 5)}
+def _words() -> dict[str, tuple[int, str]]:
+    fields = WORDS.read_text("utf-8").split()
+    return dict(zip(fields[::2], enumerate(fields[1::2], 5), strict=True))
 
 
 @lru_cache(maxsize=50_000)
-def pull(token: str) -> float:
-    """From 0 to 1. It grows with the gestures that were counted on a word, and falls with how often it is spoken."""
-    listed = [form for form in bases(token) if form in _counts()]
-    count = max((_counts()[form] for form in listed), default=0)
-    rank = min(_ranks().get(form, COMMON_WORDS) for form in (token, *listed))
-    if not listed and (token in word_class("function") or not token.isalpha()):
-        rank = min(rank, 50)
-    return min(1.0, (math.log1p(count) + 0.4 * math.log(rank)) / 9)
+def _word_pull(token: str) -> float:
+    counts, words = gesture_counts(), _words()
+    listed = [form for form in bases(token) if form in counts]
+    rank = min([COMMON, *(words[form][0] for form in (token, *listed) if form in words)])
+    if listed:
+        drawn = math.log1p(max(counts[form] for form in listed))
+    elif token in word_class("function") or not token.isalpha():
+        drawn, rank = 0.0, min(rank, 50)
+    else:
+        drawn = max((float(words[form][1]) for form in bases(token) if form in words), default=0.0)
+    return (drawn + 0.4 * math.log(rank)) / 9.5
+
+
+def pull(sentence: Sentence, index: int) -> float:
+    """From 0 to 1. It grows with the gestures counted on a word, and falls with how often the word is spoken."""
+    stressed = sentence.has(index - 1, "intensifier") and not sentence.has(index, "function")
+    return min(1.0, _word_pull(sentence.tokens[index]) + 0.08 * stressed)
+
+
+def strongest(sentence: Sentence, tokens: tuple[int, ...]) -> int:
+    return max(tokens, key=lambda token: pull(sentence, token))
 
 
 def is_familiar(token: str) -> bool:
     """Whether a token is a form of a common English word."""
-    return any(form in _ranks() or form in _counts() for form in bases(token))
-
-
-def strongest(sentence: Sentence, tokens: tuple[int, ...]) -> int:
-    return max(tokens, key=lambda token: pull(sentence.tokens[token]))
+    return any(form in gesture_counts() or _words().get(form, (COMMON,))[0] < COMMON for form in bases(token))

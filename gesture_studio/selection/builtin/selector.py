@@ -11,7 +11,7 @@ from gesture_studio.domain.run import Proposal, Reply, Run
 from gesture_studio.domain.schedule import allowance
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.selection.builtin import encoder
-from gesture_studio.selection.builtin.candidates import Candidate, R, phrase_end
+from gesture_studio.selection.builtin.candidates import Candidate, R, phrase
 from gesture_studio.selection.builtin.cues import Sense
 from gesture_studio.selection.builtin.english import Sentence
 from gesture_studio.selection.builtin.language import is_english
@@ -82,15 +82,15 @@ class BuiltinSelector:
         beat = self._vocabulary.by_sense.get("beat")
         if beat is None:
             return
-        for index, token in enumerate(sentence.tokens):
-            if pull(token) >= R["bp"] and index not in silenced:
+        for index in range(len(sentence)):
+            if pull(sentence, index) >= R["bp"] and index not in silenced:
                 sense = Sense("beat", "a word that speakers often gesture on")
-                yield Candidate(beat, sense, (index,), index, R["beat"], pull(token))
+                yield Candidate(beat, sense, (index,), index, R["beat"], pull(sentence, index))
         rheme = tuple(token for token, word in enumerate(sentence.word_of) if word not in theme)
         if rheme and len(sentence.words) >= _BEAT_WORDS:
             index = strongest(sentence, rheme)
             sense = Sense("beat", "the weightiest word of a sentence with no image")
-            yield Candidate(beat, sense, (index,), index, R["fit"], pull(sentence.tokens[index]), fallback=True)
+            yield Candidate(beat, sense, (index,), index, R["fit"], pull(sentence, index), fallback=True)
 
     def _choose(self, utterance: Utterance, sentence: Sentence, candidates: list[Candidate]) -> list[Proposal]:
         """The most confident candidates that leave each other room, in spoken order."""
@@ -115,23 +115,26 @@ class BuiltinSelector:
                 taken.update(words)
                 near.update(range(stroke - _STROKE_GAP + 1, stroke + _STROKE_GAP))
         proposals = []
-        for first, each in sorted(chosen.items()):
-            last, end = sentence.word_of[each.tokens[-1]], sentence.word_of[phrase_end(sentence, each)]
-            stops = barred(self._intents[each.intent_id].never_on)
-            while last < end and last + 1 not in taken and last + 1 not in stops:
-                last += 1
-            proposals.append(self._proposal(utterance, sentence, each, first, last))
+        for _, each in sorted(chosen.items()):
+            own = {sentence.word_of[token] for token in each.tokens}
+            tokens = phrase(sentence, each, (taken - own) | barred(self._intents[each.intent_id].never_on))
+            taken.update(sentence.word_of[token] for token in tokens)
+            proposals.append(self._proposal(utterance, sentence, each, tokens))
         return proposals
 
-    def _proposal(self, utterance: Utterance, sentence: Sentence, found: Candidate, first: int, last: int) -> Proposal:
+    def _proposal(
+        self, utterance: Utterance, sentence: Sentence, found: Candidate, tokens: tuple[int, ...]
+    ) -> Proposal:
+        # A stroke falls on a stressed word, and a cue such as "in" has none of its own.
+        stroke = found.stroke if found.pull >= R["own"] else strongest(sentence, tokens)
         intent = self._intents[found.intent_id]
         return Proposal.on(
             utterance,
-            first,
-            last,
+            sentence.word_of[tokens[0]],
+            sentence.word_of[tokens[-1]],
             intent.name,
             intent,
-            stroke=sentence.word_of[found.stroke],
+            stroke=sentence.word_of[stroke],
             type=intent.type,
             begin=found.sense.begin,
             end=found.sense.end,
@@ -146,6 +149,6 @@ def _corroborate(candidates: list[Candidate]) -> None:
     for each in candidates:
         by_intent[each.intent_id].append(each)
     for group in by_intent.values():
-        if len(group) > 1:
-            best, second = sorted(group, key=lambda each: -each.fit)[:2]
-            best.fit += (1 - best.fit) * second.fit * R["echo"]
+        best = max(group, key=lambda each: each.fit)
+        second = max((each.fit for each in group if set(best.tokens).isdisjoint(each.tokens)), default=0)
+        best.fit += (1 - best.fit) * second * R["echo"]

@@ -2,7 +2,6 @@
 
 import io
 import json
-import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,13 +11,14 @@ from gesture_studio.domain.words import split_words
 from gesture_studio.files import shipped, write_whole
 from gesture_studio.selection.builtin.cues import NOTHING, STRENGTHS, lexicon, shipped_cues, winners
 from gesture_studio.selection.builtin.encoder import encoder_files
-from gesture_studio.selection.builtin.english import FOLDER, Sentence
-from gesture_studio.selection.builtin.head import WEIGHTS, Head, softmax
-from gesture_studio.selection.builtin.pull import COMMON, COMMON_WORDS
+from gesture_studio.selection.builtin.english import FOLDER, Sentence, bases
+from gesture_studio.selection.builtin.head import ARRAYS, WEIGHTS, Head, softmax
+from gesture_studio.selection.builtin.pull import COMMON, WORDS, gesture_counts
 from gesture_studio.selection.builtin.reading import Reader, Vectors, load_reader
 
+_WORD_COUNT = 12_000
 _STEPS = 250
-_DECAY = 2e-5
+_DECAY = 1e-5
 
 
 class Row(NamedTuple):
@@ -93,22 +93,39 @@ def _fit(rows: list[Row], senses: list[str]) -> Vectors:
 def train(reader: Reader) -> Head:
     examples = list(shipped_examples())
     rows = [row for sense, text in examples for row in _example_rows(reader, sense, text)]
-    centre = np.mean([np.split(row.features, 2)[1] for row in rows], axis=0)
-    rows += _cue_rows(reader)
+    wholes = [Row(reader.read(split_words(_plain(text))).whole, sense, 1.0) for sense, text in examples]
+    centre = np.mean([row.features for row in wholes], axis=0)
+    cues = list(_cue_rows(reader))
+    rows += cues
+    wholes += [row._replace(features=np.split(row.features, 2)[1]) for row in cues]
     senses = sorted({row.sense for row in rows})
     weights = _fit(rows, senses)
     phrase, sentence = np.split(weights[:-1], 2)
-    return Head(senses, phrase, sentence, weights[-1], centre, frozenset(_plain(text) for _, text in examples))
+    taught = frozenset(_plain(text) for _, text in examples)
+    return Head(senses, phrase, sentence, weights[-1], _fit(wholes, senses), centre, taught)
+
+
+def _word_table(reader: Reader) -> str:
+    """Spread the gesture counts to words of like meaning, by ridge regression on the words' vectors."""
+    counts, words = gesture_counts(), reader.commonest(_WORD_COUNT)
+    taught = sorted({*counts, *(word for word in words[:COMMON] if bases(word).isdisjoint(counts))})
+    vectors = {word: reader.read([word]).whole for word in {*words, *taught}}
+    features = np.stack([vectors[word] for word in taught])
+    wanted = np.log1p([counts.get(word, 0) for word in taught])
+    centre = features.mean(axis=0)
+    features -= centre
+    weights = np.linalg.solve(features.T @ features + np.eye(len(centre)), features.T @ (wanted - wanted.mean()))
+    return "".join(f"{word} {max(0, (vectors[word] - centre) @ weights + wanted.mean()):.1f}\n" for word in words)
 
 
 def main() -> None:
     if (files := encoder_files()) is None:
         raise SystemExit("The encoder is missing. Run: gesture-studio download")
     reader = load_reader(*files)
-    write_whole(COMMON, textwrap.fill(" ".join(reader.commonest(COMMON_WORDS)), 120).encode() + b"\n")
+    write_whole(WORDS, _word_table(reader).encode())
     head = train(reader)
     stored = io.BytesIO()
-    halves = {name: getattr(head, name).astype(np.float16) for name in ("phrase", "sentence", "bias", "centre")}
+    halves = {name: getattr(head, name).astype(np.float16) for name in ARRAYS}
     np.savez_compressed(stored, senses=head.senses, taught=sorted(head.taught), **halves)
     write_whole(WEIGHTS, stored.getvalue())
 
