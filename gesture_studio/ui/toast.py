@@ -18,7 +18,7 @@ class Toast(QFrame):
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._way_out: WayOut | None = None
-        self._button = button("", self._take_way_out)
+        self._button = button("Mend it", self._take_way_out)
         self.setLayout(row(self.text, self._button, icon_button("x", "Dismiss", self.hide), margin=10))
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)

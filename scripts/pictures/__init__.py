@@ -1,0 +1,1 @@
+"""The pictures in the docs, taken of the real window: `python -m scripts.pictures [NAME...]`."""
