@@ -132,26 +132,31 @@ def revise(project: Project, transcript_id: str, new_utterances: Sequence[Uttera
 def carry_out(project: Project, comparison: Comparison) -> Change:
     """The change that a comparison describes. The project must be as it was when they were compared."""
     put: list[Record] = []
-    changes = []
+    changed = []
     for each in comparison.differences:
         if each.state == "cut":
             put.append(each.old[0].edited(archived=True))
         elif each.state == "changed":
-            changes.append(_carried(project, each))
+            changed.append(each)
         else:
             put += each.new
-    return Change.joining(_NAME, [Change.of(_NAME, project, put), *changes])
+    # A join is carried alone, so that a gesture which loses its words stays with the joined line.
+    batches = [[each for each in changed if len(each.old) == 1], *([each] for each in changed if len(each.old) > 1)]
+    return Change.joining(_NAME, [Change.of(_NAME, project, put), *(_carried(project, batch) for batch in batches)])
 
 
-def _carried(project: Project, difference: Difference) -> Change:
-    change = carry(project, _NAME, difference.old, difference.new)
-    was, now = difference.old[0].speaker_id, difference.new[0].speaker_id
-    if was == now:
-        return change
+def _carried(project: Project, differences: list[Difference]) -> Change:
+    old, new = [line for d in differences for line in d.old], [line for d in differences for line in d.new]
+    change = carry(project, _NAME, old, new)
     carried = {step.record.id: step.record for step in change.steps}
-    theirs = project.where(Gesture, utterance_id=[line.id for line in difference.old], speaker_id=was)
-    handed = [carried.get(gesture.id, gesture).edited(speaker_id=now) for gesture in theirs]
-    return Change.joining(_NAME, [change, Change.of(_NAME, project, handed)])
+    handed = [
+        carried.get(gesture.id, gesture).edited(speaker_id=each.new[0].speaker_id)
+        for each in differences
+        for line in each.old
+        if line.speaker_id != each.new[0].speaker_id
+        for gesture in project.where(Gesture, utterance_id=line.id, speaker_id=line.speaker_id)
+    ]
+    return Change.joining(_NAME, [change, Change.of(_NAME, project, handed)]) if handed else change
 
 
 def _orders(size: int, kept: dict[int, float]) -> list[float]:
@@ -174,7 +179,8 @@ def _groups(
     free_new = set(range(len(new))) - pairs.keys()
     for index, at in pairs.items():
         olds, news = [at], [index]
-        if old[at].text != new[index].text and not (old[at].recording or old[at].archived):
+        beside = free_new & {index - 1, index + 1} or free_old & {at - 1, at + 1}
+        if beside and old[at].text != new[index].text and not (old[at].recording or old[at].archived):
             news = _widened(new, index, free_new, _bare_words([old[at]]))
             olds = _widened(old, at, free_old, _bare_words([new[each] for each in news]))
         yield index, olds, news
