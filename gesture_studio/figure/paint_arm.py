@@ -17,6 +17,7 @@ _SHOULDER, _ELBOW, _HEM, _CUFF, _WRIST = 4.7, 4.1, 3.3, 2.85, 2.1
 _HEM_AT, _CUFF_AT = 0.79, 0.9
 """How far down the forearm the sleeve and the cuff end."""
 _ARMPIT = 6.5
+_CLEAR_OF_CHEST = 15.0
 _LIGHT = 0.62 - 0.78j
 _SEAM = 1.15 * ink.LINE
 _WOOL, _SHADE, _EDGE, _COTTON = map(QBrush, (ink.WOOL, ink.WOOL_SHADE, ink.WOOL_LINE, ink.COTTON))
@@ -88,6 +89,7 @@ class Sleeve:
         self._upper, self._lower = _Tube(seen(arm.shoulder), elbow, _SHOULDER, _ELBOW), _Tube(elbow, hem, _ELBOW, _HEM)
         self._cuff, self._wrist = _Tube(hem, cuff, _CUFF, _CUFF), _Tube(cuff, wrist, _WRIST, _WRIST)
         self.leads_left = wrist.x < elbow.x
+        self.reaches = arm.elbow.z - arm.shoulder.z > _CLEAR_OF_CHEST
         self._rim = max(0.05, abs(wrist.depth - elbow.depth) / FOREARM)
         """The more a sleeve points at the viewer, the rounder its rims look."""
 

@@ -52,11 +52,13 @@ def paint_pose(painter: QPainter, rect: QRect | QRectF, pose: Pose, halo: QColor
     near.sleeve.paint_outline(painter)
     far.sleeve.paint_outline(painter)
     far.sleeve.paint_upper_arm(painter, over_trunk=False)
-    # The far elbow is behind the trunk's edge, unless its forearm comes across the chest.
-    crosses = far.sleeve.leads_left
+    # The far elbow is behind the trunk's edge, unless the arm comes forward or across the chest.
+    crosses = far.sleeve.leads_left or far.sleeve.reaches
     if not crosses:
         far.sleeve.paint_forearm(painter)
     _paint_body(painter, pose)
+    if far.sleeve.reaches:
+        far.sleeve.paint_upper_arm(painter, over_trunk=True)
     if crosses and far is hands[0]:
         far.sleeve.paint_forearm(painter)
     near.sleeve.paint_upper_arm(painter, over_trunk=True)

@@ -12,12 +12,15 @@ from gesture_studio.figure.space import LEFT, RIGHT, Vector, clamp
 from gesture_studio.figure.track import Values
 
 SIDE_OF = {"left": LEFT, "right": RIGHT}
-_HEIGHTS = {"low": 4.0, "middle": 22.0, "high": 44.0}
+_HEIGHTS = {"low": 4.0, "middle": 22.0, "high": 40.0}
 _ASIDE = 28.0
 """How far from the middle one hand goes for left or right."""
 _PAIR_ASIDE = 17.0
 _APART, _TOGETHER = 36.0, 7.0
 _ABOVE_CONTAINER = 10.0
+_REACHING = 30.0
+_CHEAT_OUT, _CHEAT_TURN = 0.55, 0.014
+"""For each centimetre farther forward. Without them, the left arm would reach straight at the viewer."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,9 @@ def stroke_of(variant: Variant, staging: Staging) -> Stroke:
     places = {side: _sized(each, staging.shaping.size, paired) for side, each in keys.items()}
     if paired and variant.other == "rests":
         _keep_apart(places)
+    cheats = [max(0.0, key.at[2] - _REACHING) if lead == LEFT and not paired else 0.0 for key in variant.keys]
+    for point, cheat in zip(places[lead], cheats, strict=True):
+        point.x += _CHEAT_OUT * cheat
     if staging.shaping.place:
         _raise(places, _HEIGHTS[staging.shaping.place])
     _locate(places, staging.begin, staging.end)
@@ -88,7 +94,8 @@ def stroke_of(variant: Variant, staging: Staging) -> Stroke:
             _end_at(places[lead], Vector(6 - held.x, held.y + _ABOVE_CONTAINER, held.z))
     order = _repeated(variant, staging.shaping.repeats)
     paths = {
-        side: [_key_values(keys[side][index], places[side][index], staging.shaping) for index in order] for side in keys
+        side: [_key_values(keys[side][index], places[side][index], staging.shaping, cheats[index]) for index in order]
+        for side in keys
     }
     way_back = sum(key.beats for key in variant.keys[1:]) * 0.7
     beats = list(accumulate((variant.keys[index].beats if index else way_back for index in order[1:]), initial=0.0))
@@ -176,6 +183,7 @@ def _repeated(variant: Variant, repeats: int) -> list[int]:
     return once + once[closed:] * (repeats - 1)
 
 
-def _key_values(key: Key, place: Vector, shaping: Shaping) -> Values:
+def _key_values(key: Key, place: Vector, shaping: Shaping, cheat: float) -> Values:
     within = Vector(clamp(place.x, -30, 54), clamp(place.y, -8, 66), clamp(place.z, 8, 56))
-    return hand_values(key, None if key.touches == "chest" else within, shaping.hand_shape)
+    x, y, z, across, *rest = hand_values(key, None if key.touches == "chest" else within, shaping.hand_shape)
+    return x, y, z, across + _CHEAT_TURN * cheat, *rest
