@@ -92,7 +92,7 @@ def combo(name: str, choices: Mapping[str, Any], chosen: Callable[[Any], object]
     made.setAccessibleName(name)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    made.setMinimumContentsLength(6)
+    made.setMinimumContentsLength(3)
     made.setMaxVisibleItems(16)
     # Scrolling a panel must not change what happens to pass under the pointer.
     made.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]

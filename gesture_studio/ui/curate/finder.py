@@ -18,6 +18,7 @@ class Finder(QFrame):
         self._session, self._transcript, self._queue = session, transcript, queue(session)
         self.setProperty("role", "bar")
         self.transcripts = combo("Transcript", {}, lambda chosen: session.select(transcript_id=chosen))
+        self.transcripts.setMinimumContentsLength(10)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search")
         self.search.setToolTip("Words, an intent, a speaker, a line ID, or a column such as “scene: docks”")

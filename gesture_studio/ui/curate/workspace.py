@@ -37,7 +37,9 @@ class CurateWorkspace(QStackedWidget):
         self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         inspector = QScrollArea(widgetResizable=True)
         inspector.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        inspector.setWidget(panel(column(self.gesture_panel, self.utterance_panel, self._nothing)))
+        panels = panel(column(self.gesture_panel, self.utterance_panel, self._nothing))
+        panels.setMinimumWidth(1)  # So that a long name wraps or is cut, and never pushes a control out of sight.
+        inspector.setWidget(panels)
         inspector.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         inspector.setMinimumWidth(320)
         self.stage = Stage(session)

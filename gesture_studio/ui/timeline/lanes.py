@@ -186,7 +186,7 @@ class Lanes:
             indices = list(run)
             left, right = edges[indices[0]][0] + 2, edges[indices[-1]][1] - 2
             name, centre = "theme" if in_theme else "rheme", (max(left, MARGIN) + min(right, self._scale.width)) / 2
-            gap = 22 if right - left > 50 else 0
+            gap = 22 if min(right, self._scale.width) - max(left, MARGIN) > 50 else 0
             painter.setPen(QPen(self._shades.muted, 1, Qt.PenStyle.DotLine if in_theme else Qt.PenStyle.SolidLine))
             if left < centre - gap:
                 painter.drawLines(
