@@ -12,7 +12,12 @@ _SYLLABLES = [f"{consonant} {vowel}" for consonant in "DKLNS" for vowel in ("AA"
 DECOYS = {f"decoy{index}": phones for index, phones in enumerate([*_SYLLABLES, "AH", "S", "N"])}
 """Strung together, they fit any speech: worse than its own words do, but better than other words."""
 _FRAME = 0.01
+_HOP = round(_FRAME * RATE)
 _HISS = 0.012
+_QUIET = 0.02
+"""Of a word's own peak."""
+_LONGEST_CLOSURE = 12
+"""The frames of silence that can be part of a consonant."""
 
 
 class Segment(NamedTuple):
@@ -37,7 +42,19 @@ def decode(decoder: Any, samples: NDArray[np.int16]) -> list[Segment]:
     decoder.start_utt()
     decoder.process_raw((samples + hiss).clip(-32_768, 32_767).astype(np.int16).tobytes(), full_utt=True)
     decoder.end_utt()
-    found = (each for each in decoder.seg() or () if each.word[0] not in "<[(")
+    frames = samples[: len(samples) // _HOP * _HOP].reshape(-1, _HOP)
+    loudness = frames.std(axis=1, dtype=np.float32)
     return [
-        Segment(each.word.partition("(")[0], each.start_frame * _FRAME, (each.end_frame + 1) * _FRAME) for each in found
+        Segment(each.word.partition("(")[0], *_trimmed(each.start_frame, each.end_frame + 1, loudness))
+        for each in decoder.seg() or ()
+        if each.word[0] not in "<[("
     ]
+
+
+def _trimmed(first: int, stop: int, loudness: NDArray[np.float32]) -> tuple[float, float]:
+    """A soft first or last sound, as in "the" or "if", can pass for the whole of the pause beside it."""
+    own = loudness[first:stop]
+    if len(loud := np.flatnonzero(own > _QUIET * own.max(initial=0))):
+        stop = first + int(loud[-1]) + 1 if len(own) - loud[-1] > _LONGEST_CLOSURE else stop
+        first += int(loud[0]) if loud[0] > _LONGEST_CLOSURE else 0
+    return first * _FRAME, stop * _FRAME

@@ -6,8 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from gesture_studio.child import Crew
+from gesture_studio.domain.change import Change
 from gesture_studio.domain.edits.times import Found, attach_takes, estimate_places, take_times
 from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.project import Project
 from gesture_studio.domain.timing import word_times
 from gesture_studio.domain.transcript import Media, Span, Transcript, Utterance
 from gesture_studio.media import decoding
@@ -18,7 +20,6 @@ from gesture_studio.speech.pronunciation import reads_as_english
 from gesture_studio.workflows.fitting import WINDOW, fit
 from gesture_studio.workflows.open_project import Job, beside_project, relative_to_project
 
-_BATCH = 50
 _SAMPLE_LINES = 100
 _STEPS = 1000
 _USUAL_RATE = 160
@@ -95,17 +96,25 @@ def align_utterances(
         if transcript.media and transcript.media.duration:
             job.commit(partial(estimate_places, transcript_id=transcript.id, duration=transcript.media.duration))
         return
-    with Crew("alignment", job.cancelled) as crew:
-        if transcript.media:
-            results = _on_timeline(crew, beside_project(job.path, transcript.media.path), utterances, progress)
-            # It may replace times that came from a file, so it can be undone.
-            job.apply(partial(take_times, results=results))
-            outcome.count(results)
-            return
-        for batch in _line_by_line(crew, job.path, utterances, progress):
-            takes = {each.id: each.recording for each, _, _ in batch if each.recording}
-            job.commit(partial(attach_takes, takes=takes), partial(take_times, results=batch))
-            outcome.count(batch)
+    results: list[Found] = []
+    try:
+        with Crew("alignment", job.cancelled) as crew:
+            if transcript.media:
+                results += _on_timeline(crew, beside_project(job.path, transcript.media.path), utterances, progress)
+            else:
+                results.extend(_line_by_line(crew, job.path, utterances, progress))
+    finally:
+        # Lines that were done before a cancel are kept. It may replace times from a file, so it can be undone.
+        takes = {each.id: each.recording for each, _, _ in results if each.recording}
+        job.apply(lambda project: _retaken(project, takes), partial(take_times, results=results))
+    outcome.count(results)
+
+
+def _retaken(project: Project, takes: dict[str, Media]) -> Change:
+    """Takes that were overwritten on disk. A line that was given another file meanwhile is left alone."""
+    lines = project.where(Utterance, id=list(takes))
+    own = {each.id: takes[each.id] for each in lines if each.recording and each.recording.path == takes[each.id].path}
+    return Change("Align", attach_takes(project, own).steps)
 
 
 def _on_timeline(crew: Crew, path: Path, utterances: list[Utterance], progress: Callable[[float], None]) -> list[Found]:
@@ -116,21 +125,19 @@ def _on_timeline(crew: Crew, path: Path, utterances: list[Utterance], progress: 
 
 def _line_by_line(
     crew: Crew, project_path: Path, utterances: list[Utterance], progress: Callable[[float], None]
-) -> Iterator[list[Found]]:
-    batch: list[Found] = []
-    # A long take needs the crew, so it waits until the short ones are done.
+) -> Iterator[Found]:
     long_takes = []
     for done, found in enumerate(crew.map(_in_own_take, [(project_path, each) for each in utterances]), 1):
-        (batch if found[1] else long_takes).append(found)
-        if len(batch) == _BATCH or done == len(utterances):
-            yield batch
-            batch = []
+        if found[1]:
+            yield found
+        else:
+            long_takes.append(found[0])
         progress(done / len(utterances))
-    for utterance, _, _ in long_takes:
+    # Each of these needs the whole crew.
+    for utterance in long_takes:
         assert utterance.recording
-        yield _on_timeline(
-            crew, beside_project(project_path, utterance.recording.path), [utterance], lambda _: progress(1)
-        )
+        path = beside_project(project_path, utterance.recording.path)
+        yield from _on_timeline(crew, path, [utterance], lambda _: progress(1))
 
 
 def _in_own_take(project_path: Path, utterance: Utterance) -> Found:

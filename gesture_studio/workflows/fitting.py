@@ -42,8 +42,8 @@ def _fit(crew: Crew, path: Path, duration: float, lines: Sequence[Script], progr
         progress(_FIRST_PASS * done / len(windows))
     [times] = crew.map(anchored, [(lines, heard)])
     sure = [any(spans) for spans in times]
-    for done in _fill(crew, path, lines, times, list(gaps(lines, times, duration))):
-        progress(_FIRST_PASS + (1 - _FIRST_PASS) * done)
+    for share in _fill(crew, path, lines, times, list(gaps(lines, times, duration))):
+        progress(_FIRST_PASS + (1 - _FIRST_PASS) * share)
     for _ in _fill(crew, path, lines, times, list(squeezed(lines, _mostly_timed(times)))):
         progress(1)
     return _in_order(lines, _mostly_timed(times), sure)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent, QImage, QPainter, QPaintEvent, QResizeEven
 from PySide6.QtWidgets import QWidget
 
 from gesture_studio.domain.errors import UserError
-from gesture_studio.domain.transcript import Media, Span, Transcript
+from gesture_studio.domain.transcript import Media, Span
 from gesture_studio.ui import theme
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.sound.actions import RELINK
@@ -40,7 +40,7 @@ class VideoView(QWidget):
         self._say("")
         session.player.moved.connect(self._follow)
         session.selection_changed.connect(self._follow)
-        session.changed.connect(lambda update: update.touches(Transcript) and self._follow())
+        session.changed.connect(self._follow)
         session.player.closed.connect(self._close)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -103,8 +103,8 @@ class VideoView(QWidget):
         try:
             self._projector = Projector(
                 beside_project(self._session.opened.path, media.path),
-                lambda picture: post(lambda: media == self._media and self._show(picture)),
-                lambda trouble: post(lambda: media == self._media and self._say(trouble)),
+                lambda picture: post(lambda: self._show(picture) if media == self._media else None),
+                lambda trouble: post(lambda: self._say(trouble) if media == self._media else None),
             )
         except UserError as error:
             self._say(str(error))

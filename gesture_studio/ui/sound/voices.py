@@ -23,7 +23,8 @@ class VoicePicker(QWidget):
         self._speaker_id: str | None = None
         self._shown: object = None
         self.voice = combo("Voice", {}, self._choose)
-        self.rate = QSpinBox(minimum=80, maximum=400, singleStep=10, suffix=" wpm", keyboardTracking=False)
+        self.rate = QSpinBox(minimum=80, maximum=400, singleStep=10, suffix=" wpm")
+        self.rate.setKeyboardTracking(False)
         self.rate.setAccessibleName("Speech rate, in words per minute")
         self.rate.setToolTip("Words per minute")
         self.rate.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -50,13 +51,13 @@ class VoicePicker(QWidget):
         if speaker is None or self._shown == (speaker, voices):
             return
         self._shown = speaker, voices
-        choices: dict[str, str | None] = {"Default voice": None, "Get a natural voice…": _MORE}
+        choices: dict[str, str | None] = {"Default voice": None}
         if speaker.voice and all(voice.id != speaker.voice for voice in voices or ()):
             choices[speaker.voice + ("" if voices is None else " (not installed)")] = speaker.voice
         names = Counter(voice.name for voice in voices or ())
         for voice in sorted(voices or (), key=lambda v: (not v.id.startswith(piper.PREFIX), not v.english, v.name)):
             choices[voice.name if names[voice.name] == 1 else f"{voice.name} ({voice.id})"] = voice.id
-        set_choices(self.voice, choices, speaker.voice)
+        set_choices(self.voice, choices | {"Get a natural voice…": _MORE}, speaker.voice)
         self.rate.blockSignals(True)
         self.rate.setValue(speaker.speech_rate)
         self.rate.blockSignals(False)
