@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from PIL import ImageQt
+from PIL import Image, ImageQt
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -41,5 +41,9 @@ class Camera:
             QTest.keyClick(QApplication.focusWidget(), key, modifier)
             self.wait(0.05)
 
-    def save(self, widget, name):
-        ImageQt.fromqpixmap(widget.grab()).convert("RGB").save(IMAGES / f"{name}.png", optimize=True)
+    def save(self, widget, name, *, compact=False):
+        """A `compact` picture has 256 colours, and about a third of the size."""
+        picture = ImageQt.fromqpixmap(widget.grab()).convert("RGB")
+        if compact:
+            picture = picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
+        picture.save(IMAGES / f"{name}.png", optimize=True)

@@ -15,6 +15,8 @@ from gesture_studio.figure.performance import Performance
 FRAMES_PER_SECOND = 20
 _DRAWING_SECONDS = 0.012
 """How much of each tick may go to drawing new frames. Cards that must wait show the frame that they showed last."""
+_FIRST_FRAME_SECONDS = 0.04
+"""A card that is still blank may take longer."""
 
 
 class _Reel:
@@ -60,11 +62,12 @@ class Reels:
         """Move each reel on by a frame. Call it once between paints."""
         if any(reel.seen for reel in self._reels.values()):
             self._reels = {key: reel for key, reel in self._reels.items() if reel.seen}
-        deadline = time.perf_counter() + _DRAWING_SECONDS
+        began = time.perf_counter()
         for reel in sorted(self._reels.values(), key=lambda reel: len(reel.frames)):
             reel.seen = False
             following = reel.order[1]
-            if following not in reel.frames and time.perf_counter() < deadline:
+            allowed = _DRAWING_SECONDS if reel.frames else _FIRST_FRAME_SECONDS
+            if following not in reel.frames and time.perf_counter() - began < allowed:
                 reel.draw(following, self._size, self._ratio)
             if following in reel.frames:
                 reel.order.rotate(-1)
