@@ -56,6 +56,17 @@ def placed(gesture: Gesture, utterance: Utterance | None, times: Sequence[Span] 
     return gesture.edited(utterance_id=utterance.id, word_ids=word_ids, stroke_id=stroke_id)
 
 
+def replaced_on(gestures: Iterable[Gesture], retimed: Sequence[Utterance]) -> Iterator[Gesture]:
+    """Observed gestures stay where they are in time, so when their utterances get new times, their words change."""
+    spans, by_id = utterance_spans(retimed), {utterance.id: utterance for utterance in retimed}
+    for gesture in gestures:
+        assert gesture.observation
+        own, span = by_id[gesture.utterance_id or ""], Span(gesture.observation.start, gesture.observation.end)
+        others = [found for found in spans.overlapping(span) if found[1].speaker_id == own.speaker_id]
+        # A unit belongs to one utterance, and its gestures with it.
+        yield placed(gesture, max(others, key=lambda found: found[0])[1] if others and not gesture.unit_id else own)
+
+
 def words_during(times: Sequence[Span], seen: Observation) -> tuple[list[int], int | None]:
     """The words that are mostly within a gesture, or else the one that it overlaps most; and its stroke word."""
     span = Span(seen.start, seen.end)

@@ -1,5 +1,6 @@
 """Speakers, and the intents that make up their repertoires."""
 
+import unicodedata
 from collections.abc import Iterable
 from typing import Literal
 
@@ -75,7 +76,7 @@ class Speaker(Record):
 
 def label_key(label: str) -> str:
     """A label without the differences of case, spacing and punctuation that people and models bring."""
-    return "".join(filter(str.isalnum, label.casefold())) or label.strip()
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", label).casefold())) or label.strip()
 
 
 def intent_named(intents: Iterable[Intent], label: str) -> Intent | None:

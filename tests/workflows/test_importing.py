@@ -4,9 +4,11 @@ import wave
 import pytest
 
 from gesture_studio.domain.edits.review import tag
+from gesture_studio.domain.edits.times import take_times
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.gesture import Gesture, Judgement, Unit
 from gesture_studio.domain.repertoire import Speaker
+from gesture_studio.domain.transcript import Span
 from gesture_studio.workflows.importing import ImportOptions, import_file
 from gesture_studio.workflows.open_project import OpenProject
 from gesture_studio.workflows.repertoires import shipped_repertoire
@@ -169,3 +171,13 @@ def test_an_empty_file_gets_one_plain_message(path):
     path.with_name("a.txt").touch()
     refused = studio("import", path, path.with_name("a.txt"))
     assert (refused.returncode, refused.stderr) == (2, f"{path.with_name('a.txt')}: it is empty.\n")
+
+
+def test_an_imported_gesture_moves_to_the_words_that_alignment_finds_under_it(path, bring):
+    bring("talk.csv", "start,end,text\n0,6,We lost ground.\n")
+    bring("g.csv", "start,end,intent\n0.2,1.2,Regress\n", into="talk")
+    with OpenProject.open(path) as opened:
+        found = (opened.project.utterances()[0], [Span(0, 0.1), Span(0.1, 0.2), Span(0.2, 1)], None)
+        assert observed(path)[0]["first"] == 0
+        opened.apply(lambda project: take_times(project, [found]))
+    assert observed(path)[0]["first"] == 2

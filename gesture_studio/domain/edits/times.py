@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from gesture_studio.domain.change import Change
+from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.placing import replaced_on
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.timing import spread, with_hand_times
 from gesture_studio.domain.transcript import Caption, Media, Span, Transcript, Utterance
@@ -61,7 +63,8 @@ def take_times(project: Project, results: Sequence[Found]) -> Change:
         ]
         by_hand = all(word.timed_by == "hand" for word in words)
         changed.append(utterance.edited(words=words, misfit=None if by_hand else misfit))
-    return Change.of("Align", project, changed)
+    observed = project.where(Gesture, utterance_id=[each.id for each in changed], origin="observed")
+    return Change.of("Align", project, [*changed, *replaced_on(observed, changed)])
 
 
 def estimate_places(project: Project, transcript_id: str, duration: float) -> Change:

@@ -52,7 +52,7 @@ def attach(session: Session, source: Path) -> None:
 
     def done(report: list[str]) -> None:
         session.player.look_again()
-        _tell(session, report[0], report[1:])
+        tell(session, report[0], report[1:])
 
     session.start(f"Attaching {source.name}", work, done)
 
@@ -66,7 +66,7 @@ def align(session: Session) -> None:
         outcome = aligning.align(job, transcript_id)
         return " ".join(outcome.summary), outcome.failures
 
-    session.start("Aligning", work, lambda report: _tell(session, *report))
+    session.start("Aligning", work, lambda report: tell(session, *report))
 
 
 class Report(QDialog):
@@ -85,7 +85,7 @@ class Report(QDialog):
         self.setLayout(column(*parts, spacing=12, margin=18))
 
 
-def _tell(session: Session, summary: str, problems: list[str]) -> None:
+def tell(session: Session, summary: str, problems: list[str]) -> None:
     if problems:
         session.complain(summary, (f"List {len(problems):,}", lambda: Report(session, summary, problems).show()))
     else:
