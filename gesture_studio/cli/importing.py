@@ -50,6 +50,6 @@ def import_command(
     )
     with progress_bar("Importing") as progress:
         imported = import_file(path, file, ImportOptions(hints, name, speaker, into, update, media, again), progress)
-    print("\n".join(imported.report))
+    print("\n".join([*imported.report, *imported.problems]))
     for note in imported.notes:
         notice(note)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from gesture_studio.domain.bulk import in_bulk
 from gesture_studio.domain.change import Change, Edit, Irreversible, reversal
 from gesture_studio.domain.edits.importing import Cast, add_gestures, add_transcript, imported_as, with_source
 from gesture_studio.domain.errors import UserError
@@ -47,6 +48,8 @@ class Imported:
     report: list[str]
     notes: list[str]
     """What was left out."""
+    problems: list[str]
+    """The lines whose recordings are missing or do not fit, and the recordings that belong to no line."""
 
 
 class AlreadyImported(UserError):
@@ -123,12 +126,12 @@ def take_in(job: Job, script: Script, reading: Reading, options: ImportOptions) 
     elif reading.recordings and not target:
         notes.append(f"The file links to {reading.recordings}. A recording is attached only when you choose it.")
     job.progress(0, 0)
-    change = job.apply(*edits)
+    with in_bulk():
+        change = job.apply(*edits)
     if not options.update:
         report += _described(job.file.project, transcript.id, change)
-    if options.media:
-        report += _attach(job, transcript.id, options.media, change)
-    return Imported(transcript.id, report, notes)
+    attached = _attach(job, transcript.id, options.media, change) if options.media else []
+    return Imported(transcript.id, report + attached[:1], notes, attached[1:])
 
 
 def _attach(job: Job, transcript_id: str, media: Path, imported: Change) -> list[str]:

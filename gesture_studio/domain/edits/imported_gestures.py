@@ -34,7 +34,8 @@ def observed_records(
     lines = defaultdict(list)
     for line in utterances:
         lines[line.speaker_id].append(line)
-    anyone, own = utterance_spans(utterances), {each: utterance_spans(lines[each]) for each in lines}
+    anyone = utterance_spans(utterances)
+    own = {each: utterance_spans(lines[each]) for each in lines} if len(lines) > 1 else {}
     gestures = []
     for draft in drafts:
         speaker_id = speaker_named(draft.speaker_id).id if draft.speaker_id else ""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from gesture_studio.domain.bulk import in_bulk
 from gesture_studio.domain.draft import Draft
 from gesture_studio.domain.errors import UserError
 from gesture_studio.files import read_text
@@ -70,6 +71,7 @@ class Reading:
     """The media that the file names."""
 
 
+@in_bulk()
 def read(source: Path | str, hints: Hints) -> Reading:
     """Read a file, or pasted text."""
     name = str(source) if isinstance(source, Path) else "The pasted text"

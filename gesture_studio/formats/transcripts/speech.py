@@ -41,7 +41,9 @@ def passage_of(text: str) -> Passage:
 
 def annotation_passage(label: str) -> Passage:
     """The words of a tier's label or a timed row, where aligners also write their marks for silence and noise."""
-    return Passage([]) if _FILLERS.fullmatch(label.strip()) else passage_of(without_tags(label))
+    if _FILLERS.fullmatch(label):
+        return Passage([])
+    return Passage([Token(label)]) if label.isalnum() else passage_of(without_tags(label))
 
 
 def without_markup(cell: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QStackedWidg
 from shiboken6 import isValid
 
 from gesture_studio.child import Child
+from gesture_studio.domain.bulk import in_bulk
 from gesture_studio.domain.edits.revision import Comparison, compare
 from gesture_studio.domain.errors import Cancelled, UserError
 from gesture_studio.domain.transcript import Transcript
@@ -21,6 +21,7 @@ from gesture_studio.ui.importing.form import ImportForm
 from gesture_studio.ui.importing.tables import GlimpseTable, TrackTable
 from gesture_studio.ui.revising import confirm_revision
 from gesture_studio.ui.session import Session
+from gesture_studio.ui.sound.attaching import attach, tell
 from gesture_studio.ui.widgets import EmptyView, button, column, label, row, show_text
 from gesture_studio.workflows.import_preview import Preview, preview
 from gesture_studio.workflows.importing import AlreadyImported, Imported, ImportOptions, Script, revised_lines, take_in
@@ -45,8 +46,10 @@ def import_files(session: Session, paths: Sequence[Path]) -> "ImportDialog | Non
     recordings = [path for path in paths if path.is_dir() or path.suffix.lower() in SUFFIXES]
     files = [path for path in paths if path not in recordings]
     if not files:
-        if recordings:
-            _attach(session, recordings[0])
+        if recordings and session.transcript:
+            attach(session, recordings[0])
+        elif recordings:
+            session.complain("A recording needs a transcript. Import one first, or drop the two together.")
         return None
     alike = [path for path in recordings if path.stem == files[0].stem or len(files) == 1]
     dialog = ImportDialog(session, files[0], next(iter(alike), None))
@@ -60,16 +63,6 @@ def paste_script(session: Session) -> "ImportDialog":
     dialog = ImportDialog(session, QGuiApplication.clipboard().text())
     dialog.open()
     return dialog
-
-
-def _attach(session: Session, recording: Path) -> None:
-    from gesture_studio.workflows.recordings import attach
-
-    if (transcript := session.transcript) is None:
-        session.complain("A recording needs a transcript. Import one first, or drop the two together.")
-        return
-    work = partial(attach, transcript_id=transcript.id, source=recording)
-    session.start(f"Attaching {recording.name}", work, lambda report: session.notify("\n".join(report)))
 
 
 class ImportDialog(QDialog):
@@ -141,7 +134,8 @@ class ImportDialog(QDialog):
         script, options = self.script, replace(self.options, again=again)
 
         def parsed(job: Job) -> Reading:
-            reading = self._child.call(read, script, options.hints_for(job.project), cancelled=job.cancelled)
+            with in_bulk():
+                reading = self._child.call(read, script, options.hints_for(job.project), cancelled=job.cancelled)
             if reading.fault:
                 raise UserError(reading.fault)
             return reading
@@ -178,7 +172,8 @@ class ImportDialog(QDialog):
             self._session.select(*first, transcript_id=imported.transcript_id)
         self._session.show_workspace("Curate")
         # A revision's own lines have just been previewed.
-        self._session.notify("\n".join(line for line in imported.report if not line.startswith(" ")))
+        summary = "\n".join(line for line in imported.report if not line.startswith(" "))
+        tell(self._session, summary, imported.problems)
         self.accept()
 
     def _failed(self, error: UserError) -> None:

@@ -80,8 +80,10 @@ ANVIL = """<?xml version="1.0" encoding="UTF-8"?>
 <el index="1" start="0.8" end="1.3"><attribute name="type">stroke</attribute></el></track>
 <track name="words" type="primary"><el index="0" start="0.5" end="0.8"><attribute name="token">We</attribute></el>
 <el index="1" start="0.8" end="1.25"><attribute name="token">lost</attribute></el></track>
-<track name="stress" type="singleton" ref="words"><el index="0" ref="1"><attribute name="level">2</attribute></el></track>
-<track name="parts" type="subdivision" ref="words"><el-group ref="1"><el index="0"><attribute name="p">lo</attribute></el>
+<track name="stress" type="singleton" ref="words">
+<el index="0" ref="1"><attribute name="level">2</attribute></el></track>
+<track name="parts" type="subdivision" ref="words">
+<el-group ref="1"><el index="0"><attribute name="p">lo</attribute></el>
 <el index="1" start="1.0"><attribute name="p">st</attribute></el></el-group></track>
 </body></annotation>"""
 SAMPLES = {

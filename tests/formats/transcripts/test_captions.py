@@ -70,7 +70,8 @@ def test_speakers_come_from_voices_or_labels(tmp_path, cues):
 
 
 def test_names_of_cues_notes_and_entities_are_not_speech(tmp_path):
-    text = "WEBVTT\n\nthe intro\n00:01,000 --> 00:02,000\nR&amp;D &lt;won&gt;.\n\nNOTE check\nthis\n\na/15-0\n00:02.000 --> 00:03.000\nYes.\n"
+    text = "WEBVTT\n\nthe intro\n00:01,000 --> 00:02,000\nR&amp;D &lt;won&gt;.\n\n"
+    text += "NOTE check\nthis\n\na/15-0\n00:02.000 --> 00:03.000\nYes.\n"
     assert texts(read_file(tmp_path, "a.vtt", text)) == ["R&D <won>.", "Yes."]
 
 

@@ -35,8 +35,10 @@ def test_the_finest_tier_of_speech_is_taken_and_the_rest_are_named(tmp_path, tie
 
 
 def test_short_and_chronological_textgrids_are_read(tmp_path):
-    short = 'File type = "ooTextFile short"\n"TextGrid"\n0 9 <exists> 2\n"IntervalTier" "w" 0 9 1\n1,5 2 "say ""hi"""\n"TextTier" "p" 0 9 1\n1 "H*"\n'
-    chronological = '"Praat chronological TextGrid text file"\n0 9 ! Time domain.\n1 ! 1 tier\n"IntervalTier" "w" 0 9\n1 1.5 2\n"say ""hi"""\n'
+    short = 'File type = "ooTextFile short"\n"TextGrid"\n0 9 <exists> 2\n"IntervalTier" "w" 0 9 1\n1,5 2 "say ""hi"""\n'
+    short += '"TextTier" "p" 0 9 1\n1 "H*"\n'
+    chronological = '"Praat chronological TextGrid text file"\n0 9 ! Time domain.\n1 ! 1 tier\n'
+    chronological += '"IntervalTier" "w" 0 9\n1 1.5 2\n"say ""hi"""\n'
     undoubled = textgrid([("w", [(1.5, 2, 'say "hi"')])]).replace('"hi""', '"hi" "')
     for text in (short, chronological, undoubled):
         [line] = read_file(tmp_path, "a.TextGrid", text).draft.utterances
@@ -53,7 +55,7 @@ def test_an_ambiguous_file_names_the_choices_and_takes_the_answer(tmp_path):
     with pytest.raises(UserError, match=r"“words”, “words \(2\)”.*--words-tier"):
         read_file(tmp_path, "a.TextGrid", text)
     assert texts(read_file(tmp_path, "a.TextGrid", text, words_tiers=["words (2)"])) == ["We lost"]
-    with pytest.raises(UserError, match="no tier named “speech”. It has “words”"):
+    with pytest.raises(UserError, match=r"no tier named “speech”\. It has “words”"):
         read_file(tmp_path, "a.TextGrid", text, words_tiers=["speech"])
 
 
@@ -67,7 +69,8 @@ def test_words_that_subdivide_by_order_follow_their_links(tmp_path):
     def child(own, text, previous=""):
         link = f' PREVIOUS_ANNOTATION="{previous}"' if previous else ""
         value = f"<ANNOTATION_VALUE>{text}</ANNOTATION_VALUE>"
-        return f'<ANNOTATION><REF_ANNOTATION ANNOTATION_ID="{own}" ANNOTATION_REF="a1"{link}>{value}</REF_ANNOTATION></ANNOTATION>'
+        inner = f'<REF_ANNOTATION ANNOTATION_ID="{own}" ANNOTATION_REF="a1"{link}>{value}</REF_ANNOTATION>'
+        return f"<ANNOTATION>{inner}</ANNOTATION>"
 
     tier = (
         f'<TIER TIER_ID="word" PARENT_REF="tx">{child("c", "it", "b")}{child("a", "we")}{child("b", "won", "a")}</TIER>'

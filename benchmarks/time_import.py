@@ -1,0 +1,128 @@
+"""Importing, on generated talks of 10,000 and 100,000 words with a gesture to every ten words.
+
+Each import runs in this process, from the file to a new project on disk. Growth is the time per word of the larger
+over that of the smaller. The EAF readers each turn one file into timed annotations, and the best of three runs counts.
+The window's stall is the longest gap of a 2 ms timer while the dialog previews a file and then imports it.
+"""
+
+import json
+from functools import partial
+
+import pympi
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.figure import Figure, duration, seconds, within
+from benchmarks.generated import SECONDS_PER_WORD, sentences
+from benchmarks.time_export import command, longest_stall
+from gesture_studio.domain.errors import UserError
+from gesture_studio.files import read_text
+from gesture_studio.formats.transcripts.content import MAX_WORDS
+from gesture_studio.formats.transcripts.eaf import eaf_tiers
+from gesture_studio.formats.transcripts.tier import Entry, Tier
+from gesture_studio.formats.transcripts.tier_writers import eaf_bytes, write_textgrid
+from gesture_studio.formats.transcripts.xml_tree import xml_tree
+from gesture_studio.ui.importing.dialog import import_files
+from gesture_studio.ui.session import Session
+from gesture_studio.ui.theme import apply_theme
+from gesture_studio.workflows.annotation_export import export_eaf, export_textgrid
+from gesture_studio.workflows.importing import import_file
+from gesture_studio.workflows.open_project import OpenProject
+from gesture_studio.workflows.starting import create_project
+
+SIZES = (10_000, 100_000)
+KINDS = {
+    "txt": "Script",
+    "srt": "SRT",
+    "json": "Whisper",
+    "csv": "Sheet of words",
+    "TextGrid": "TextGrid",
+    "eaf": "ELAN",
+}
+
+
+def write_talks(folder, size):
+    lines = list(sentences(size, seed=5))
+    texts = " ".join(lines).split()
+    words = [
+        Entry(round(n * SECONDS_PER_WORD, 3), round((n + 0.9) * SECONDS_PER_WORD, 3), t) for n, t in enumerate(texts)
+    ]
+    cues = [words[first : first + 10] for first in range(0, len(words), 10)]
+    gestures = [Entry(cue[0].start, cue[:3][-1].end, "Progress") for cue in cues]
+
+    def clock(time):
+        return f"{time // 3600:02.0f}:{time // 60 % 60:02.0f}:{time % 60:06.3f}"
+
+    def text(cue):
+        return " ".join(word.text for word in cue)
+
+    def segment(cue):
+        timed = [{"word": f" {word.text}", "start": word.start, "end": word.end} for word in cue]
+        return {"start": cue[0].start, "end": cue[-1].end, "text": text(cue), "words": timed}
+
+    written = {
+        "txt": " ".join(lines),
+        "srt": "".join(
+            f"{n}\n{clock(c[0].start)} --> {clock(c[-1].end)}\n{text(c)}\n\n" for n, c in enumerate(cues, 1)
+        ),
+        "json": json.dumps({"segments": [segment(cue) for cue in cues]}),
+        "csv": "word,start,end\n" + "".join(f'"{word.text}",{word.start},{word.end}\n' for word in words),
+    }
+    for suffix, content in written.items():
+        (folder / f"{size}.{suffix}").write_text(content, "utf-8")
+    tiers = [Tier("words", words), Tier("gestures", gestures)]
+    (folder / f"{size}.eaf").write_bytes(eaf_bytes(tiers, [], None, folder))
+    write_textgrid(tiers, 0, folder / f"{size}.TextGrid")
+
+
+def with_pympi(file):
+    found = pympi.Eaf(str(file))
+    return [found.get_annotation_data_for_tier(name) for name in found.get_tier_names()]
+
+
+def with_ours(file):
+    return eaf_tiers(xml_tree(read_text(file), "ANNOTATION_DOCUMENT", "an ELAN file"))
+
+
+def refuse(project, file):
+    try:
+        import_file(project, file)
+    except UserError:
+        return
+    raise AssertionError(f"{file} was imported")
+
+
+def in_the_window(scratch, file):
+    application = QApplication.instance() or QApplication([])
+    apply_theme("light")
+    session = Session(create_project(scratch / "window.gstudio"))
+    dialog, previewing = longest_stall(session, lambda: import_files(session, [file]))
+    _, importing = longest_stall(session, dialog.start)
+    assert session.project.transcripts()
+    session.close()
+    application.processEvents()
+    return max(previewing, importing)
+
+
+def measure(scratch):
+    for size in (600, *SIZES):
+        write_talks(scratch, size)
+    yield Figure("The command, a script of 600 words", duration(command("import", scratch / "a", scratch / "600.txt")))
+    import_file(scratch / "warm.gstudio", scratch / "600.eaf")
+    for suffix, name in KINDS.items():
+        files = [scratch / f"{size}.{suffix}" for size in SIZES]
+        small, large = (seconds(partial(import_file, file.with_name(f"{file.name}.gstudio"), file)) for file in files)
+        growth = large / small * SIZES[0] / SIZES[1]
+        measured = f"{duration(small)}; {duration(large)}; growth {growth:.2f}"
+        yield Figure(f"{name}, 10,000 and 100,000 words", measured, "growth 1.5", growth <= 1.5)
+    largest = scratch / f"{SIZES[1]}.eaf"
+    ours, theirs = (min(seconds(partial(reader, largest)) for _ in range(3)) for reader in (with_ours, with_pympi))
+    yield Figure("Reading an EAF of 100,000 words", duration(ours), f"pympi: {duration(theirs)}", ours <= theirs)
+    with OpenProject.open(scratch / f"{largest.name}.gstudio") as opened:
+        for export, out in ((export_eaf, "out.eaf"), (export_textgrid, "out.TextGrid")):
+            taken = seconds(
+                partial(export, opened.project, opened.path, opened.project.transcripts()[0], scratch / out)
+            )
+            yield Figure(f"Exporting 100,000 words as {out.partition('.')[2]}", duration(taken))
+    (scratch / "long.txt").write_text("We won it all. " * (MAX_WORDS // 4 + 1))
+    yield Figure("Refusing 1,000,004 words", duration(seconds(partial(refuse, scratch / "b", scratch / "long.txt"))))
+    yield within("Longest stall of the window, 100,000 words", in_the_window(scratch, largest), 0.1)

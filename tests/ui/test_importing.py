@@ -1,0 +1,112 @@
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QDialog
+
+from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.repertoire import Speaker
+from gesture_studio.ui.importing.dialog import ImportDialog, import_files
+from gesture_studio.ui.revising import RevisionPreview
+from tests.formats.transcripts.reading_samples import SAMPLES, WORDS, eaf
+
+PATIENCE = 30_000
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def offer(qtbot, window, session, tmp_path):
+    def offer(name, text):
+        (tmp_path / name).write_text(text, "utf-8")
+        return previewed(qtbot, import_files(session, [tmp_path / name]))
+
+    return offer
+
+
+def previewed(qtbot, dialog):
+    qtbot.waitUntil(lambda: bool(dialog.preview or dialog.problem.text()), timeout=PATIENCE)
+    return dialog
+
+
+def finish(qtbot, dialog, button=None):
+    with qtbot.waitSignal(dialog.accepted, timeout=PATIENCE):
+        qtbot.mouseClick(button or dialog.go, LEFT)
+
+
+def spoken(session):
+    lines = session.project.utterances(session.selection.transcript_id)
+    return [(session.project.get(Speaker, each.speaker_id).name, each.text) for each in lines]
+
+
+def test_a_pasted_script_can_be_mended_imported_and_undone(qtbot, window, session):
+    QApplication.clipboard().setText("ANN: We won")
+    qtbot.keyClick(window, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+    dialog = window.findChild(ImportDialog)
+    qtbot.keyClick(dialog.text, Qt.Key.Key_End)
+    qtbot.keyClicks(dialog.text, ". Dr. Lee left.")
+    finish(qtbot, dialog)
+    assert spoken(session) == [("ANN", "We won."), ("ANN", "Dr. Lee left.")]
+    assert session.utterance.text == "We won." and "2 utterances" in session.said[-1]
+    session.undo()
+    assert len(session.project.transcripts()) == len(session.project.where(Speaker)) == 1
+
+
+def test_a_guess_is_shown_and_each_tier_can_get_a_role_and_a_speaker(qtbot, session, offer):
+    dialog = offer("a.eaf", eaf([("words", WORDS), ("words", WORDS[:2]), ("moves", [(0.6, 1, "Regress")])]))
+    boxes = dialog.tracks.role_boxes
+    assert [box.currentText() for box in boxes.values()] == ["Words", "Leave out", "Leave out"]
+    assert "more than one tier" in dialog.doubt.text() and "--" not in dialog.doubt.text()
+    qtbot.keyClicks(boxes["moves"], "G")
+    qtbot.keyClicks(dialog.tracks.speaker_fields["words"], "Ann")
+    previewed(qtbot, dialog)
+    assert "1 gesture" in dialog.summary.text() and not dialog.doubt.isVisible()
+    finish(qtbot, dialog)
+    assert spoken(session) == [("Ann", "We lost ground."), ("Ann", "Café next.")]
+    assert [each.intent_id for each in session.project.where(Gesture)] == ["regress"]
+
+
+def test_a_column_can_be_made_the_line_id(qtbot, session, offer):
+    dialog = offer("a.csv", "Code,Text\nx,We won. Yes.\ny,No.\n")
+    qtbot.keyClicks(dialog.tracks.role_boxes["Code"], "Line")
+    finish(qtbot, dialog)
+    assert [each.line_id for each in session.project.utterances(session.selection.transcript_id)] == ["x", "y"]
+
+
+def test_a_file_of_gestures_is_offered_to_the_timed_transcript_that_is_shown(qtbot, session, offer):
+    finish(qtbot, offer("scene.srt", SAMPLES["talk.srt"]))
+    dialog = offer("g.csv", SAMPLES["gestures.csv"])
+    assert (dialog.form.use.currentData(), dialog.form.transcript.currentText()) == ("into", "scene")
+    finish(qtbot, dialog)
+    assert len(session.project.transcripts()) == 2 and len(session.project.gestures(session.utterance)) == 1
+
+
+def test_a_file_that_the_project_has_is_asked_about(qtbot, session, offer):
+    finish(qtbot, offer("a.txt", "We won. We left."))
+    dialog = offer("a.txt", "We won. We left early.")
+    qtbot.mouseClick(dialog.go, LEFT)
+    qtbot.waitUntil(dialog.again.isVisible, timeout=PATIENCE)
+    assert "already has this, as “a”" in dialog.problem.text() and len(session.project.transcripts()) == 2
+    agreeing = QTimer(dialog, interval=20)
+    agreeing.timeout.connect(lambda: [QDialog.accept(each) for each in session.window.findChildren(RevisionPreview)])
+    agreeing.start()
+    finish(qtbot, dialog, dialog.as_revision)
+    assert [text for _, text in spoken(session)] == ["We won.", "We left early."]
+    assert len(session.project.transcripts()) == 2
+
+
+def test_a_damaged_file_says_why_and_cannot_be_imported(offer):
+    dialog = offer("a.srt", "1\n00:00:05,000 --> 00:00:01,000\nHi.\n")
+    assert dialog.problem.text().startswith("a.srt, line 2: the times run backward") and not dialog.go.isEnabled()
+
+
+def test_a_bad_recording_brings_the_dialog_back_with_nothing_imported(qtbot, session, offer):
+    dialog = offer("talk.srt", SAMPLES["talk.srt"])
+    qtbot.keyClicks(dialog.form.media, "absent.wav")
+    qtbot.mouseClick(dialog.go, LEFT)
+    qtbot.waitUntil(lambda: "absent.wav" in dialog.problem.text(), timeout=PATIENCE)
+    assert dialog.isVisible() and len(session.project.transcripts()) == 1
+
+
+def test_closing_the_dialog_while_it_reads_is_quiet(qtbot, window, session, tmp_path):
+    (tmp_path / "a.txt").write_text("We won. " * 50_000)
+    qtbot.keyClick(import_files(session, [tmp_path / "a.txt"]), Qt.Key.Key_Escape)
+    qtbot.waitUntil(lambda: not session.tasks and not window.findChild(ImportDialog), timeout=PATIENCE)
+    assert session.said == []
