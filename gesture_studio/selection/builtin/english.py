@@ -43,7 +43,7 @@ def _irregular() -> dict[str, str]:
     return {form: row[0] for row in rows for form in row[1:]} | {word: word for word in word_class("uninflected")}
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4096)
 def bases(token: str) -> frozenset[str]:
     """The token, and every word that it may be an inflection of. Most of these are no words, and match nothing."""
     found = {token, f"={token}"}
@@ -75,7 +75,7 @@ def stem(token: str) -> str:
     return min((form for form in bases(token) if form[0] not in "=#"), key=lambda form: (len(form), form)).rstrip("e")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4096)
 def _pieces(word: str) -> tuple[tuple[str, ...], bool]:
     """A word's tokens, with hyphens and contractions opened, and whether a pause follows it."""
     text = unicodedata.normalize("NFKC", word).casefold().replace("’", "'")

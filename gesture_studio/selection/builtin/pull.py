@@ -24,7 +24,7 @@ def _words() -> dict[str, tuple[int, str]]:
     return dict(zip(fields[::2], enumerate(fields[1::2], 5), strict=True))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4096)
 def _word_pull(token: str) -> float:
     counts, words = gesture_counts(), _words()
     listed = [form for form in bases(token) if form in counts]

@@ -31,7 +31,7 @@ class Reader:
     def __init__(self, tokenizer: Path, model: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
         self._start, self._end = self._tokenizer.encode("", padding=None).ids
-        self._pieces = lru_cache(maxsize=50_000)(self._word_pieces)
+        self._pieces = lru_cache(maxsize=4096)(self._word_pieces)
         options = onnxruntime.SessionOptions()
         # A sentence is too little work to share, and idle threads would spin on the window's core.
         options.intra_op_num_threads = 1
