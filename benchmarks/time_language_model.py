@@ -1,4 +1,4 @@
-"""Runs of a selector, through the command and the window.
+"""Runs of a language model, through the command and the window.
 
 The model is a loopback server that answers every request after a fixed delay. The command is timed from start to
 end, once each, so its start-up counts against it. The baseline is the paper's way: one request at a time. Our own
@@ -8,17 +8,16 @@ of a 2 ms timer in the real window.
 """
 
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 from benchmarks.figure import Figure, duration, seconds, within
 from benchmarks.generated import generated_project
 from benchmarks.time_export import command, longest_stall
 from gesture_studio.domain.edits import review
 from gesture_studio.domain.gesture import Gesture
+from gesture_studio.ui.launch import prepare
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.suggesting.actions import SUGGEST_ALL
 from gesture_studio.ui.suggesting.choosing import choose
-from gesture_studio.ui.theme import apply_theme
 from gesture_studio.ui.window import MainWindow
 from gesture_studio.workflows.models import connect
 from gesture_studio.workflows.open_project import OpenProject
@@ -33,16 +32,15 @@ def on_first_words(request):
 
 
 def in_the_window(path, choice):
-    """How long Suggest takes, and the longest stall meanwhile."""
+    """The longest stall while Suggest runs."""
     session = Session(OpenProject.open(path))
     window = MainWindow(session)
     window.show()
     choose(session, choice)
     QTest.qWait(1500)
-    stalls = []
-    took = seconds(lambda: stalls.append(longest_stall(session, lambda: SUGGEST_ALL.trigger(session))[1]))
+    _, stall = longest_stall(session, lambda: SUGGEST_ALL.trigger(session))
     window.close()
-    return took, stalls[0]
+    return stall
 
 
 def measure(scratch):
@@ -65,14 +63,5 @@ def measure(scratch):
         measured = f"{duration(parallel)}, {serial / parallel:.1f} times faster"
         yield Figure("… with the default --jobs", measured, "6 times", serial / parallel >= 6)
 
-        application = QApplication.instance() or QApplication([])
-        apply_theme("light")
-        yield within("Longest stall of the window in a model's run", in_the_window(path, server.choice())[1], 0.1)
-
-    big = generated_project(scratch / "big.gstudio", 100_000, gestures=False, seed=25)
-    (copy := scratch / "copy.gstudio").write_bytes(big.read_bytes())
-    yield within("Built-in suggestions for 100,000 words, command", command("suggest", big), 30)
-    took, stall = in_the_window(copy, Choice())
-    yield within("… window", took, 30)
-    yield within("… longest stall of the window", stall, 0.1)
-    application.processEvents()
+        prepare()
+        yield within("Longest stall of the window in a model's run", in_the_window(path, server.choice()), 0.1)

@@ -7,7 +7,7 @@ from gesture_studio.domain.transcript import Utterance
 
 
 class Selector(Protocol):
-    """Built from a brief for one speaker. It never sees the project."""
+    """Built from a brief for one speaker. It never sees the project, and may be asked from several threads at once."""
 
     @property
     def model(self) -> str: ...

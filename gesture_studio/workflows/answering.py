@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from typing import TypeVar
@@ -11,32 +12,32 @@ from gesture_studio.domain.errors import Cancelled
 T = TypeVar("T")
 Question = Callable[[], T]
 
-_BATCH_SECONDS = 0.2
-_BATCH_SIZE = 60
+_BATCH_SIZE = 40
 """A commit holds the write lock, and the reviewer's next decision waits for it."""
 _GRACE = 10.0
 """Seconds to wait, once a run is stopped, for answers that have already been paid for."""
 
 
-def in_turn(utterance_ids: Sequence[str], pose: Callable[[str], Question[T]], cancelled: Event) -> Iterator[list[T]]:
-    """Answers that cost nothing but our own time."""
-    batch: list[T] = []
-    due = time.monotonic() + _BATCH_SECONDS
-    for utterance_id in utterance_ids:
-        if cancelled.is_set():
-            yield batch
-            raise Cancelled
-        batch.append(pose(utterance_id)())
-        if len(batch) >= _BATCH_SIZE or time.monotonic() >= due:
-            yield batch
-            batch, due = [], time.monotonic() + _BATCH_SECONDS
-    yield batch
+def from_this_machine(
+    utterance_ids: Sequence[str], pose: Callable[[str], Question[T]], cancelled: Event, threads: int
+) -> Iterator[list[T]]:
+    """Answers that cost nothing but our own time, in order. The next batch is worked on while one is stored."""
+    pool = ThreadPoolExecutor(threads)
+    try:
+        ahead: list[Future[T]] = []
+        for start in range(0, len(utterance_ids) + _BATCH_SIZE, _BATCH_SIZE):
+            due, ahead = ahead, [pool.submit(pose(each)) for each in utterance_ids[start : start + _BATCH_SIZE]]
+            yield [each.result() for each in due if not cancelled.is_set()]
+            if cancelled.is_set():
+                raise Cancelled
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
-def in_parallel(
+def from_a_server(
     utterance_ids: Sequence[str], pose: Callable[[str], Question[T]], cancelled: Event, jobs: int
 ) -> Iterator[list[T]]:
-    """Answers from a server, as they arrive. Whatever stops the run is raised after those under way are in.
+    """Answers as they arrive. Whatever stops the run is raised after those under way are in.
 
     The first request goes alone: it finds a bad key or a refused parameter once, and fills the server's prompt cache.
     No more are sent until the caller has taken a batch, so a killed run loses at most `jobs` answers.

@@ -1,5 +1,6 @@
 """Running a selector over a project's utterances: for gestures, themes or ideational units."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -19,7 +20,7 @@ from gesture_studio.domain.units import UnitsReply, units_among
 from gesture_studio.domain.words import counted
 from gesture_studio.selection.choice import Choice, Task
 from gesture_studio.selection.protocol import Selector
-from gesture_studio.workflows.answering import in_parallel, in_turn
+from gesture_studio.workflows.answering import from_a_server, from_this_machine
 from gesture_studio.workflows.briefing import brief_for
 from gesture_studio.workflows.open_project import Job
 from gesture_studio.workflows.runs import briefed, missing, new_run, unfinished_twin
@@ -117,13 +118,16 @@ def suggest(
         utterance = project.get(Utterance, utterance_id)
         selector = selectors[utterance.speaker_id]
         if choice.selector == "builtin" and task != "gestures":
-            return partial(_builtin_analysis, project, selector, run, utterance)
+            return partial(
+                _builtin_analysis, selector, briefs[utterance.speaker_id], run, utterance, project.gestures(utterance)
+            )
         return partial(selector.select, run, utterance, lines_before.get(utterance_id, ""))
 
     if choice.selector == "builtin":
-        batches = in_turn(wanted, pose, job.cancelled)
+        # The encoder takes most of the time, and lets go of the interpreter. A study wants undisturbed latencies.
+        batches = from_this_machine(wanted, pose, job.cancelled, 1 if study_id else min(3, os.cpu_count() or 1))
     else:
-        batches = in_parallel(wanted, pose, job.cancelled, choice.jobs)
+        batches = from_a_server(wanted, pose, job.cancelled, choice.jobs)
     return _store(job, run, batches, len(wanted))
 
 
@@ -147,14 +151,14 @@ def _selectors(choice: Choice, briefs: Mapping[str, Brief]) -> dict[str, Selecto
     return {speaker_id: ModelSelector(brief, choice, server) for speaker_id, brief in briefs.items()}
 
 
-def _builtin_analysis(project: Project, selector: Selector, run: Run, utterance: Utterance) -> Reply:
+def _builtin_analysis(selector: Selector, brief: Brief, run: Run, utterance: Utterance, own: list[Gesture]) -> Reply:
     """The theme comes with its suggestions. Units group the utterance's gestures or, with none, those it would have."""
     reply = selector.select(run, utterance)
     if run.task == "themes":
         return reply.edited(proposals=())
-    gestures = [each for each in project.gestures(utterance) if each.status]
+    gestures = [each for each in own if each.status]
     gestures = gestures or [Gesture.proposed(utterance, each) for each in reply.proposals]
-    intents = {each.id: each for each in project.repertoire(project.get(Speaker, utterance.speaker_id))}
+    intents = {each.id: each for each in brief.intents}
     units = units_among(utterance, [each for each in gestures if each.status != "rejected"], intents)
     return UnitsReply.to(run, utterance, units=units, notice=reply.notice, latency=reply.latency)
 

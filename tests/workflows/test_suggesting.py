@@ -240,6 +240,16 @@ def test_a_second_built_in_run_brings_back_nothing_that_was_decided(opened):
     assert not opened.project.ids(Gesture, status="pending") and len(opened.undoable) == 1
 
 
+def test_a_cancelled_built_in_run_keeps_what_it_has_and_resumes(long_talk):
+    cancelled = Event()
+    long_talk.listeners.append(lambda update: cancelled.set())
+    with pytest.raises(Cancelled):
+        run(long_talk, Choice(), cancelled)
+    stored = len(long_talk.project.ids(Reply))
+    assert 0 < stored < 60
+    assert run(long_talk, Choice(), resume=long_talk.project.where(Run)[0]).answered == 60 - stored
+
+
 def test_removing_a_run_loses_no_decision_judgement_note_or_suggestion_of_another_run(opened):
     words = ["Workers", "employers", "together", "little", "trust", "fund"]
     with ModelServer(only_on(LINES[1], gestures(*(("Cycle", word) for word in words)))) as server:
