@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
 SKIN, SKIN_SHADE, SKIN_LINE = QColor("#eab48f"), QColor("#d89a75"), QColor("#93573c")
-PALM, NAIL = QColor("#f5c9ab"), QColor("#f9dcc9")
+PALM = QColor("#f5c9ab")
 WOOL, WOOL_SHADE, WOOL_LINE = QColor("#2f7f93"), QColor("#25677b"), QColor("#174353")
-COTTON, COTTON_LINE = QColor("#f7f4ee"), QColor("#8d9aa3")
+COTTON = QColor("#f7f4ee")
 LIP, MOUTH, TONGUE = QColor("#b5534f"), QColor("#5a2127"), QColor("#d9706e")
 TRAIL = QColor("#ffb52e")
 LINE = 0.3

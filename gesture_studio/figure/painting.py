@@ -6,14 +6,12 @@ from math import hypot
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
-from gesture_studio.domain.repertoire import Intent
 from gesture_studio.figure import ink
 from gesture_studio.figure.artwork import artwork_for
 from gesture_studio.figure.camera import Spot, seen
 from gesture_studio.figure.paint_arm import Sleeve
 from gesture_studio.figure.paint_hand import HandPicture
 from gesture_studio.figure.paint_head import head_transform, paint_head
-from gesture_studio.figure.performance import Performance
 from gesture_studio.figure.skeleton import HIPS, Pose, Trail, Trunk, neck_and_shoulders
 
 _VIEW = QRectF(-60, -77, 124, 99)
@@ -21,11 +19,6 @@ _VIEW = QRectF(-60, -77, 124, 99)
 _MOST_LEG = 18.0
 """A tall picture shows so much more at the bottom."""
 _HALO = QPointF(2, -29), 46.0
-
-
-def paint_intent(painter: QPainter, rect: QRect | QRectF, intent: Intent | None, halo: QColor | None = None) -> None:
-    """One picture of an intent: the end of its stroke, with the hands' trails."""
-    paint_pose(painter, rect, Performance.alone(intent, variant=0).still(), halo)
 
 
 def paint_pose(painter: QPainter, rect: QRect | QRectF, pose: Pose, halo: QColor | None = None) -> None:

@@ -2,22 +2,17 @@
 
 from time import monotonic
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gesture_studio.figure.painting import paint_pose
 from gesture_studio.figure.performance import Performance
-from gesture_studio.figure.skeleton import Pose, Posture, posed
+from gesture_studio.figure.skeleton import Posture, posed
 from gesture_studio.ui import theme
 
 _EASING = 0.2
 """Seconds in which the figure gets from where it was to a new performance."""
-
-
-def paint_figure(painter: QPainter, rect: QRect | QRectF, pose: Pose) -> None:
-    """Paint a pose in the theme's colours. `Performance.alone(intent)` gives poses by time, and a still."""
-    paint_pose(painter, rect, pose, halo=theme.colours().raised)
 
 
 class FigureView(QWidget):
@@ -64,7 +59,8 @@ class FigureView(QWidget):
         else:
             self._leaving = None
         with QPainter(self) as painter:
-            paint_figure(painter, self.rect(), posed(self._shown, self.performance.trails(self.seconds)))
+            pose = posed(self._shown, self.performance.trails(self.seconds))
+            paint_pose(painter, self.rect(), pose, halo=theme.colours().raised)
             self.paint_over(painter)
 
     def showEvent(self, event: QShowEvent) -> None:
