@@ -1,5 +1,6 @@
 """Gestures that a sentence might carry: where each would strike, and over which phrase."""
 
+import math
 from collections.abc import Container
 from dataclasses import dataclass
 from itertools import groupby
@@ -9,9 +10,12 @@ from gesture_studio.selection.builtin.english import Sentence
 from gesture_studio.selection.builtin.pull import pull, strongest
 
 _LONGEST_OBJECT = 3
-SEVEN = ("progress", "regress", "cycle", "collect", "container", "oscillation", "temporal")
 _PUNCTUATION = " ,.;:!?…—–\"'“”‘’()"
-R = dict(
+_VIVIDNESS = {
+    **dict.fromkeys(("progress", "regress", "cycle", "collect", "container", "oscillation", "temporal"), 1.0),
+    **dict.fromkeys(("journey", "emerge", "up", "down", "force", "stop"), 0.8),
+}
+"""How far a sense calls for a gesture on any words at all. The rest, such as a size, lean more on the word."""
     own=0.5,
     g=0.0,
     gs=0.3,
@@ -40,28 +44,17 @@ class Candidate:
     """How likely a speaker is to gesture on them, if they have."""
     given: bool = False
     """It comes from the project's own cues, examples or gestures."""
-    gist: float = 0.3
-    """How much the sentence as a whole is about this sense."""
     fallback: bool = False
     """It is wanted only if nothing else is."""
+    favour: float = 1.0
+    """How likely this reviewer is to want it, against one who has decided nothing."""
     remark: str = ""
 
     @property
     def confidence(self) -> float:
         """A word draws a gesture by itself, or by the image that it gives, if that image is clear."""
-        vividness = (
-            1.0
-            if self.given or self.sense.name in SEVEN
-            else R["mid2"]
-            if self.sense.name in ("journey", "emerge")
-            else R["minor"]
-        )
-        return float(
-            max(
-                R["top"] * self.pull * self.fit ** R["gamma"],
-                vividness * self.fit ** R["k"] * (1 - R["g"] + R["g"] * min(1, self.gist / R["gs"])),
-            )
-        )
+        vividness = 1.0 if self.given else _VIVIDNESS.get(self.sense.name, 0.55)
+        return self.favour * max(self.pull * math.pow(self.fit, 0.2), vividness * math.pow(self.fit, 1.5))
 
     def reason(self, sentence: Sentence) -> str:
         """Such as "'put' + 'into': something is put in a container"."""

@@ -9,7 +9,7 @@ from gesture_studio.selection.builtin.english import FOLDER
 from gesture_studio.selection.builtin.reading import Reading, Vectors
 
 WEIGHTS = FOLDER / "head.npz"
-ARRAYS = ("phrase", "sentence", "bias", "gist", "centre")
+ARRAYS = ("phrase", "sentence", "bias", "gist")
 
 
 class Head(NamedTuple):
@@ -19,8 +19,6 @@ class Head(NamedTuple):
     bias: Vectors
     gist: Vectors
     """Reads the sense of a sentence as a whole. Its last row is the bias."""
-    centre: Vectors
-    """The mean of the example sentences: what a sentence has in common with any other."""
     taught: frozenset[str]
     """The shipped repertoires' examples, which need not be read again at each start."""
 
@@ -43,7 +41,5 @@ def softmax(scores: Vectors) -> Vectors:
 def shipped_head() -> Head:
     with np.load(WEIGHTS) as stored:
         weights = (stored[name].astype(np.float32) for name in ARRAYS)
-        phrase, sentence, bias, gist, centre = weights
-        return Head(
-            stored["senses"].tolist(), phrase, sentence, bias, gist, centre, frozenset(stored["taught"].tolist())
-        )
+        phrase, sentence, bias, gist = weights
+        return Head(stored["senses"].tolist(), phrase, sentence, bias, gist, frozenset(stored["taught"].tolist()))

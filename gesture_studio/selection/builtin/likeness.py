@@ -1,5 +1,6 @@
 """Finding an intent that the lexicon does not know, from its description and its examples."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -19,7 +20,8 @@ from gesture_studio.selection.builtin.reading import Reader, Reading, Vectors, u
 
 _MOST_GESTURES = 60
 """Of the project's own gestures, only the last so many are read, which bounds the time that learning takes."""
-Q = dict(near=0.3, word=0.4, mid=0.42, slope=22, known=0.12, c=1.0, few=0.0)
+_ALIKE = 0.37
+"""The likeness at which a sentence is as likely to call for an intent as not."""
 
 
 class Sample(NamedTuple):
@@ -59,21 +61,21 @@ class Likeness:
             samples[intent.id] += (_sample(reader, *text) for text in _texts(intent, head, intent.id in in_lexicon))
         for example, mark in uncued[-_MOST_GESTURES:]:
             samples[mark.intent_id].append(_sample(reader, example.words, tuple(range(mark.first, mark.last + 1))))
-        self._centre = head.centre
         self._intents = [intent for intent in intents if samples[intent.id]]
-        self._in_lexicon = in_lexicon
         if not self._intents:
             return
         groups = [samples[intent.id] for intent in self._intents]
-        wholes = [self._centred(np.stack([each.whole for each in group])) for group in groups]
-        phrases = [self._centred(np.stack([each.phrase for each in group])) for group in groups]
         self._starts = np.cumsum([0, *map(len, groups[:-1])])
-        self._wholes = np.concatenate(wholes)
-        self._gists = unit(np.stack([group.mean(axis=0) for group in wholes]))
-        self._phrases = unit(np.stack([group.mean(axis=0) for group in phrases]))
-
-    def _centred(self, vectors: Vectors) -> Vectors:
-        return unit(vectors - Q["c"] * self._centre)
+        self._wholes = np.stack([each.whole for group in groups for each in group])
+        self._gists = unit(np.add.reduceat(self._wholes, self._starts))
+        self._phrases = unit(
+            np.add.reduceat(np.stack([each.phrase for group in groups for each in group]), self._starts)
+        )
+        # A description alone is less like any sentence than examples are, and the lexicon needs little help.
+        self._needed = [
+            _ALIKE + (0.2 if intent.id in in_lexicon else -0.04 if len(group) == 1 else 0)
+            for intent, group in zip(self._intents, groups, strict=True)
+        ]
 
     def find(self, sentence: Sentence, reading: Reading) -> list[Candidate]:
         """The one intent that the sentence is most like, on the word that is most like its phrases."""
@@ -81,16 +83,13 @@ class Likeness:
             return []
         tokens = [token for token in range(len(sentence)) if not sentence.has(token, "function")]
         tokens = tokens or list(range(len(sentence)))
-        whole = self._centred(reading.whole)
-        by_word = self._centred(reading.words[[sentence.word_of[token] for token in tokens]]) @ self._phrases.T
-        nearest = np.maximum.reduceat(self._wholes @ whole, self._starts)
-        likeness = (
-            (1 - Q["near"] - Q["word"]) * (self._gists @ whole) + Q["near"] * nearest + Q["word"] * by_word.max(axis=0)
-        )
-        likeness -= [Q["known"] * (intent.id in self._in_lexicon) for intent in self._intents]
-        best = int(likeness.argmax())
-        self.last = float(likeness[best]), self._intents[best].id
+        by_word = reading.words[[sentence.word_of[token] for token in tokens]] @ self._phrases.T
+        nearest = np.maximum.reduceat(self._wholes @ reading.whole, self._starts)
+        margins = 0.3 * (self._gists @ reading.whole) + 0.3 * nearest + 0.4 * by_word.max(axis=0) - self._needed
+        best = int(margins.argmax())
+        if margins[best] < 0:
+            return []
         intent, token = self._intents[best], tokens[int(by_word[:, best].argmax())]
-        fit = 0.97 / (1 + float(np.exp(Q["slope"] * (Q["mid"] - likeness[best]))))
+        fit = 0.97 / (1 + math.exp(-20 * margins[best]))
         sense = Sense(intent.id, f"it reads like the description and examples of {intent.name}")
-        return [Candidate(intent.id, sense, (token,), token, fit, 0.95, given=True)]
+        return [Candidate(intent.id, sense, (token,), token, fit, pull=0.85, given=True)]

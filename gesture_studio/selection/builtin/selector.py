@@ -56,17 +56,17 @@ class BuiltinSelector:
         if not is_english(sentence):
             return Reply.to(run, utterance, notice=_NOT_ENGLISH, latency=time.perf_counter() - started)
         theme = theme_words(sentence)
-        proposals = self._choose(utterance, sentence, self._candidates(sentence, set(theme)))
+        proposals = self._choose(utterance, sentence, self._candidates(sentence))
         theme_ids = [utterance.words[index].id for index in theme]
         return Reply.to(run, utterance, proposals=proposals, theme=theme_ids, latency=time.perf_counter() - started)
 
-    def _candidates(self, sentence: Sentence, theme: set[int]) -> list[Candidate]:
+    def _candidates(self, sentence: Sentence) -> list[Candidate]:
         candidates, silenced = self._vocabulary.find(sentence)
         if self._context:
             candidates += self._context.weigh(sentence, candidates, silenced)
         _corroborate(candidates)
         candidates += self._taught(sentence)
-        candidates += self._beats(sentence, theme, silenced)
+        candidates += self._beats(sentence, silenced)
         for each in candidates:
             self._taste.shift(each, sentence.tokens[each.stroke])
         return [each for each in candidates if each.fit >= R["fit"] and each.intent_id in self._intents]
@@ -77,8 +77,8 @@ class BuiltinSelector:
                 sense = Sense(taught[0], "this word has had this gesture in the project")
                 yield Candidate(taught[0], sense, (index,), index, taught[1], 0.9, given=True)
 
-    def _beats(self, sentence: Sentence, theme: set[int], silenced: set[int]) -> Iterator[Candidate]:
-        """Beats on words that draw a gesture whatever they mean, and as a last resort on the rheme's weightiest."""
+    def _beats(self, sentence: Sentence, silenced: set[int]) -> Iterator[Candidate]:
+        """Beats on words that draw a gesture whatever they mean, and as a last resort on the weightiest word."""
         beat = self._vocabulary.by_sense.get("beat")
         if beat is None:
             return
@@ -86,9 +86,8 @@ class BuiltinSelector:
             if pull(sentence, index) >= R["bp"] and index not in silenced:
                 sense = Sense("beat", "a word that speakers often gesture on")
                 yield Candidate(beat, sense, (index,), index, R["beat"], pull(sentence, index))
-        rheme = tuple(token for token, word in enumerate(sentence.word_of) if word not in theme)
-        if rheme and len(sentence.words) >= _BEAT_WORDS:
-            index = strongest(sentence, rheme)
+        if len(sentence.words) >= _BEAT_WORDS:
+            index = strongest(sentence, tuple(range(len(sentence))))
             sense = Sense("beat", "the weightiest word of a sentence with no image")
             yield Candidate(beat, sense, (index,), index, R["fit"], pull(sentence, index), fallback=True)
 

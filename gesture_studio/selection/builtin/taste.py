@@ -10,9 +10,10 @@ from gesture_studio.selection.builtin.cues import NOTHING
 from gesture_studio.selection.builtin.english import Sentence, stem
 from gesture_studio.selection.builtin.pull import strongest
 
-_UNMARKED = 0.3
+_UNMARKED = 0.1
 """What it counts for that a cue was left without a gesture, where a rejection counts 1."""
 _NOTICEABLE = 0.45
+"""The confidence from which a cue is taken to have been seen by whoever marked the utterance."""
 _Tally = defaultdict[str, float]
 
 
@@ -58,7 +59,7 @@ class Taste:
             self._passed_over.update(stem(token) for at, token in enumerate(sentence.tokens) if at not in decided)
             for each in candidates:
                 if each.confidence > _NOTICEABLE and decided.isdisjoint(each.tokens):
-                    self._by_word[each.intent_id, stem(sentence.tokens[each.stroke])][NOTHING] += _UNMARKED / 3
+                    self._by_word[each.intent_id, stem(sentence.tokens[each.stroke])][NOTHING] += _UNMARKED
 
     def _count(self, intent_id: str, token: str, outcome: str) -> None:
         self._by_intent[intent_id][outcome] += 1
@@ -69,7 +70,7 @@ class Taste:
         if not self._taught or not (counts := self._taught.get(stem(token))):
             return None
         intent_id, count = counts.most_common(1)[0]
-        return intent_id, count / (counts.total() + 0.3 + _UNMARKED * self._passed_over[stem(token)])
+        return intent_id, count / (counts.total() + 0.3 + 3 * _UNMARKED * self._passed_over[stem(token)])
 
     def shift(self, candidate: Candidate, token: str) -> None:
         """Give a candidate the intent and the confidence that past decisions call for."""
@@ -82,7 +83,7 @@ class Taste:
         if counts and (agreed := counts.get(chosen, 0)):
             candidate.fit += (1 - candidate.fit) * agreed / (sum(counts.values()) + 2)
             candidate.remark = "as chosen before"
-        candidate.fit *= 1 - shares.get(NOTHING, 0)
+        candidate.favour = 1 - shares.get(NOTHING, 0)
         if chosen != own:
             candidate.intent_id, candidate.remark = chosen, "as relabelled before"
             candidate.sense = candidate.sense._replace(begin=None, end=None)

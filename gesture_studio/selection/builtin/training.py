@@ -94,7 +94,6 @@ def train(reader: Reader) -> Head:
     examples = list(shipped_examples())
     rows = [row for sense, text in examples for row in _example_rows(reader, sense, text)]
     wholes = [Row(reader.read(split_words(_plain(text))).whole, sense, 1.0) for sense, text in examples]
-    centre = np.mean([row.features for row in wholes], axis=0)
     cues = list(_cue_rows(reader))
     rows += cues
     wholes += [row._replace(features=np.split(row.features, 2)[1]) for row in cues]
@@ -102,7 +101,7 @@ def train(reader: Reader) -> Head:
     weights = _fit(rows, senses)
     phrase, sentence = np.split(weights[:-1], 2)
     taught = frozenset(_plain(text) for _, text in examples)
-    return Head(senses, phrase, sentence, weights[-1], _fit(wholes, senses), centre, taught)
+    return Head(senses, phrase, sentence, weights[-1], _fit(wholes, senses), taught)
 
 
 def _word_table(reader: Reader) -> str:
