@@ -16,20 +16,6 @@ _VIVIDNESS = {
     **dict.fromkeys(("journey", "emerge", "up", "down", "force", "stop"), 0.8),
 }
 """How far a sense calls for a gesture on any words at all. The rest, such as a size, lean more on the word."""
-    own=0.5,
-    g=0.0,
-    gs=0.3,
-    top=1.0,
-    gamma=0.2,
-    k=1.5,
-    fit=0.25,
-    beat=0.25,
-    echo=0.5,
-    bp=0.6,
-    minor=0.55,
-    mid2=0.8,
-    second=0.4,
-)
 
 
 @dataclass

@@ -11,7 +11,7 @@ from gesture_studio.domain.run import Proposal, Reply, Run
 from gesture_studio.domain.schedule import allowance
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.selection.builtin import encoder
-from gesture_studio.selection.builtin.candidates import Candidate, R, phrase
+from gesture_studio.selection.builtin.candidates import Candidate, phrase
 from gesture_studio.selection.builtin.cues import Sense
 from gesture_studio.selection.builtin.english import Sentence
 from gesture_studio.selection.builtin.language import is_english
@@ -29,6 +29,12 @@ _MOST_EXAMPLES = 1500
 """Only the last so many utterances that were worked on are learned from, which bounds the time that it takes."""
 _STROKE_GAP = 3
 """Words from one stroke to the next. The hands need about that long."""
+_LEAST_FIT = 0.15
+_LEAST_FURTHER = 0.4
+"""The confidence that any gesture after an utterance's first must have."""
+_STRESSED, _DRAWING = 0.5, 0.6
+"""The pull of a word that can carry a stroke, and of one that gets a beat whatever it means."""
+_BEAT_FIT = 0.25
 _BEAT_WORDS = 4
 """An utterance of this length gets a beat if it gets nothing else."""
 
@@ -69,7 +75,11 @@ class BuiltinSelector:
         candidates += self._beats(sentence, silenced)
         for each in candidates:
             self._taste.shift(each, sentence.tokens[each.stroke])
-        return [each for each in candidates if each.fit >= R["fit"] and each.intent_id in self._intents]
+        return [
+            each
+            for each in candidates
+            if each.fit >= _LEAST_FIT and each.favour >= 0.4 and each.intent_id in self._intents
+        ]
 
     def _taught(self, sentence: Sentence) -> Iterator[Candidate]:
         for index, token in enumerate(sentence.tokens):
@@ -83,13 +93,13 @@ class BuiltinSelector:
         if beat is None:
             return
         for index in range(len(sentence)):
-            if pull(sentence, index) >= R["bp"] and index not in silenced:
+            if pull(sentence, index) >= _DRAWING and index not in silenced:
                 sense = Sense("beat", "a word that speakers often gesture on")
-                yield Candidate(beat, sense, (index,), index, R["beat"], pull(sentence, index))
+                yield Candidate(beat, sense, (index,), index, _BEAT_FIT, pull(sentence, index))
         if len(sentence.words) >= _BEAT_WORDS:
             index = strongest(sentence, tuple(range(len(sentence))))
             sense = Sense("beat", "the weightiest word of a sentence with no image")
-            yield Candidate(beat, sense, (index,), index, R["fit"], pull(sentence, index), fallback=True)
+            yield Candidate(beat, sense, (index,), index, _BEAT_FIT, pull(sentence, index), fallback=True)
 
     def _choose(self, utterance: Utterance, sentence: Sentence, candidates: list[Candidate]) -> list[Proposal]:
         """The most confident candidates that leave each other room, in spoken order."""
@@ -105,7 +115,7 @@ class BuiltinSelector:
             stroke = sentence.word_of[each.stroke]
             if (
                 stroke in near
-                or (chosen and (each.fallback or each.confidence < R["second"]))
+                or (chosen and (each.fallback or each.confidence < _LEAST_FURTHER))
                 or not taken.isdisjoint(words)
             ):
                 continue
@@ -125,7 +135,7 @@ class BuiltinSelector:
         self, utterance: Utterance, sentence: Sentence, found: Candidate, tokens: tuple[int, ...]
     ) -> Proposal:
         # A stroke falls on a stressed word, and a cue such as "in" has none of its own.
-        stroke = found.stroke if found.pull >= R["own"] else strongest(sentence, tokens)
+        stroke = found.stroke if found.pull >= _STRESSED else strongest(sentence, tokens)
         intent = self._intents[found.intent_id]
         return Proposal.on(
             utterance,
@@ -150,4 +160,4 @@ def _corroborate(candidates: list[Candidate]) -> None:
     for group in by_intent.values():
         best = max(group, key=lambda each: each.fit)
         second = max((each.fit for each in group if set(best.tokens).isdisjoint(each.tokens)), default=0)
-        best.fit += (1 - best.fit) * second * R["echo"]
+        best.fit += (1 - best.fit) * second / 2
