@@ -14,6 +14,8 @@ Question = Callable[[], T]
 
 _BATCH_SIZE = 40
 """A commit holds the write lock, and the reviewer's next decision waits for it."""
+_SLACK = 2
+"""How much longer than the quickest a request is expected to take."""
 _GRACE = 10.0
 """Seconds to wait, once a run is stopped, for answers that have already been paid for."""
 
@@ -35,24 +37,26 @@ def from_this_machine(
 
 
 def from_a_server(
-    utterance_ids: Sequence[str], pose: Callable[[str], Question[T]], cancelled: Event, jobs: int
+    utterance_ids: Sequence[str], pose: Callable[[str], Question[T]], cancelled: Event, jobs: int, timeout: float
 ) -> Iterator[list[T]]:
     """Answers as they arrive. Whatever stops the run is raised after those under way are in.
 
     The first request goes alone: it finds a bad key or a refused parameter once, and fills the server's prompt cache.
     No more are sent until the caller has taken a batch, so a killed run loses at most `jobs` answers.
+    A slow server may answer one at a time, so it is sent no more than it could answer in turn before they time out.
     """
     arrivals: SimpleQueue[T | BaseException] = SimpleQueue()
     waiting = list(reversed(utterance_ids))
     under_way, room = 0, 1
     stop: BaseException | None = None
     give_up = float("inf")
+    durations: list[float] = []
     while (under_way or (waiting and stop is None)) and time.monotonic() < give_up:
         arrived: list[T | BaseException] = []
         try:
             while waiting and under_way < room and stop is None and not cancelled.is_set():
                 # Daemons, so that a server that never answers cannot keep the program from ending.
-                Thread(target=_answer, args=(pose(waiting.pop()), arrivals), daemon=True).start()
+                Thread(target=_answer, args=(pose(waiting.pop()), arrivals, durations), daemon=True).start()
                 under_way += 1
             arrived.append(arrivals.get(timeout=0.05))
             while True:
@@ -67,14 +71,19 @@ def from_a_server(
         if stop is None and (errors or cancelled.is_set()):
             stop, give_up = errors[0] if errors else Cancelled(), time.monotonic() + _GRACE
         if arrived:
-            under_way, room = under_way - len(arrived), jobs
+            under_way -= len(arrived)
+            room = max(1, min(jobs, int(timeout / (_SLACK * min(durations) + 1e-6))))
             yield [each for each in arrived if not isinstance(each, BaseException)]
     if stop:
         raise stop
 
 
-def _answer(question: Question[T], arrivals: "SimpleQueue[T | BaseException]") -> None:
+def _answer(question: Question[T], arrivals: "SimpleQueue[T | BaseException]", durations: list[float]) -> None:
+    started = time.monotonic()
+    answer: T | BaseException
     try:
-        arrivals.put(question())
+        answer = question()
     except Exception as error:
-        arrivals.put(error)
+        answer = error
+    durations.append(time.monotonic() - started)
+    arrivals.put(answer)

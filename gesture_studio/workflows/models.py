@@ -8,7 +8,7 @@ from pydantic import Field
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.run import Message
 from gesture_studio.selection.choice import Choice
-from gesture_studio.selection.llm.address import OPENAI, server_url
+from gesture_studio.selection.llm.address import OPENAI, is_environments, server_url
 from gesture_studio.store.keys import saved_key
 from gesture_studio.store.settings import Settings
 
@@ -25,7 +25,7 @@ class ModelSettings(Settings):
 def environment_key(url: str) -> str:
     """`OPENAI_API_KEY`, if this is the one server that it belongs to."""
     key = os.environ.get("OPENAI_API_KEY", "").strip()
-    return key if key and url == server_url(None) else ""
+    return key if key and is_environments(url) else ""
 
 
 def connect(choice: Choice, key: str = "") -> "Server":

@@ -127,7 +127,7 @@ def suggest(
         # The encoder takes most of the time, and lets go of the interpreter. A study wants undisturbed latencies.
         batches = from_this_machine(wanted, pose, job.cancelled, 1 if study_id else min(3, os.cpu_count() or 1))
     else:
-        batches = from_a_server(wanted, pose, job.cancelled, choice.jobs)
+        batches = from_a_server(wanted, pose, job.cancelled, choice.jobs, choice.timeout)
     return _store(job, run, batches, len(wanted))
 
 

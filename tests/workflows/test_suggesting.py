@@ -1,5 +1,5 @@
 import time
-from threading import Event
+from threading import Event, Lock
 
 import pytest
 
@@ -57,6 +57,7 @@ def only_on(line, fault):
         ("Colourless green ideas", "not the JSON"),
         (gestures(("Cycle", "not there at all")), "is not in the utterance"),
         (Response("<html>Welcome</html>"), "chat completion"),
+        pytest.param('{"gestures": []}' + " so" * 70_000, "too long", id="endless"),
         (Response({"choices": []}), "chat completion"),
     ],
 )
@@ -77,6 +78,18 @@ def test_a_request_that_hangs_times_out_alone(opened):
     with ModelServer(answer) as server:
         outcome = run(opened, server.choice(timeout=1.5))
     assert outcome.answered == 2 and "timed out" in outcome.failures[0].error
+
+
+def test_a_slow_server_that_answers_one_at_a_time_is_not_swamped_into_timeouts(tmp_path):
+    turn = Lock()
+
+    def answer(request):
+        with turn:
+            time.sleep(0.25)
+        return on_last_word(request)
+
+    with make_project(tmp_path / "p.gstudio", ["Go on."] * 13) as opened, ModelServer(answer) as server:
+        assert run(opened, server.choice(timeout=2)).answered == len(server.requests) == 13
 
 
 def test_a_deadline_bounds_a_request_with_no_retry(opened):

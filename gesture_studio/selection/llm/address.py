@@ -34,6 +34,14 @@ def server_url(base_url: str | None) -> str:
     return f"{parts.scheme}://{host}{shown_port}{path}"
 
 
+def is_environments(url: str) -> bool:
+    """Whether this is the one server that `OPENAI_API_KEY` and its like belong to."""
+    try:
+        return url == server_url(None)
+    except UserError:
+        return False
+
+
 def is_local(url: str) -> bool:
     """Whether the server is on this machine."""
     host = urlsplit(url).hostname or ""

@@ -17,7 +17,6 @@ from gesture_studio.selection.llm.server import excerpt
 
 Item = dict[str, Any]
 
-_LONGEST_REPLY = 200_000
 _MOST_ITEMS = 200
 _SPELLINGS = {"centre": "center", "middle": "center", "bothsides": "both"}
 
@@ -28,8 +27,6 @@ class Unreadable(Exception):
 
 def listed(text: str, key: str) -> list[Item]:
     """The list under `key` in the last JSON object that has it, whatever reasoning or code fence surrounds that."""
-    if len(text) > _LONGEST_REPLY:
-        raise Unreadable("The reply is far too long to be an answer.")
     answer = text.rpartition("</think>")[2].partition("<think>")[0].strip()
     found, decoder, end = None, json.JSONDecoder(strict=False), 0
     unfenced = re.sub(r"^```\w*|```$", "", answer).strip()

@@ -16,10 +16,11 @@ from pydantic import AliasPath, BaseModel, Field, ValidationError
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.run import Message
 from gesture_studio.selection.choice import Choice
-from gesture_studio.selection.llm.address import is_local, server_url
+from gesture_studio.selection.llm.address import is_environments, is_local
 from gesture_studio.selection.llm.schemas import Schema
 
 _ADDRESS_HINT = "Check the address, which usually ends in /v1."
+_LONGEST_REPLY = 200_000
 _REASONING_ROOM = 8192
 """Models that refuse `max_tokens` spend the same budget on hidden reasoning."""
 _REFUSALS = {
@@ -121,6 +122,9 @@ class Server:
                 exchange.error = self._failure(error)
                 if isinstance(error, openai.APIStatusError):
                     exchange.received = self._without_key(error.response.text)
+            if len(exchange.received) > _LONGEST_REPLY:
+                exchange.received = exchange.received[:_LONGEST_REPLY]
+                exchange.error = exchange.error or "The reply is far too long to be an answer."
             exchange.latency = time.perf_counter() - started
             return exchange
 
@@ -220,7 +224,7 @@ def _refused_parameter(error: openai.APIError, parameters: dict[str, Any]) -> st
 
 def _withheld_headers(url: str) -> dict[str, openai.Omit]:
     """The client takes these from the environment. Like the key, they belong to the environment's own server."""
-    if url == server_url(None):
+    if is_environments(url):
         return {}
     custom = re.findall(r"^\s*([^:\n]+?)\s*:", os.environ.get("OPENAI_CUSTOM_HEADERS", ""), re.MULTILINE)
     names = {"OpenAI-Organization", "OpenAI-Project", *custom}
