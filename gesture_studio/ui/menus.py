@@ -33,7 +33,7 @@ MENUS: dict[str, tuple[str, ...]] = {
     "&Edit": ("gesture_studio.ui.project_actions:EDIT", f"{_CURATE}:TEXT", f"{_CURATE}:TRANSCRIPT"),
     "&Suggest": (
         "gesture_studio.ui.suggesting.actions:ACTIONS",
-        # encoder
+        "gesture_studio.ui.encoder:ACTIONS",
     ),
     "&Review": (f"{_CURATE}:DECISIONS", f"{_CURATE}:BULK", *SUBMENUS),
     "&Play": (

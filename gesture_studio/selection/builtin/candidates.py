@@ -53,7 +53,8 @@ class Candidate:
 
 def from_match(sentence: Sentence, match: Match, intent_id: str) -> Candidate:
     cue = match.cue
-    stroke = strongest(sentence, match.tokens)
+    meaningful = tuple(token for token in match.tokens if not sentence.has(token, "det"))
+    stroke = strongest(sentence, meaningful or match.tokens)
     # "Progress Street" is no progress.
     named = not cue.given and len(match.tokens) == 1 and sentence.is_name(stroke)
     return Candidate(
@@ -73,6 +74,8 @@ def phrase(sentence: Sentence, candidate: Candidate, closed: Container[int]) -> 
     def free(index: int) -> bool:
         return index < len(sentence) and not sentence.opens(index) and sentence.word_of[index] not in closed
 
+    if candidate.sense.name == "beat":
+        return candidate.tokens
     first, last = candidate.tokens[0], candidate.tokens[-1]
     if sentence.has(first - 1, "article") and not sentence.opens(first) and sentence.word_of[first - 1] not in closed:
         first -= 1

@@ -22,7 +22,7 @@ from gesture_studio.selection.builtin.vocabulary import Vocabulary
 
 _NO_ENCODER = (
     "The encoder is not installed, so these suggestions come from cue phrases alone. "
-    "Choose Suggest > Download the Encoder, or run: gesture-studio download"
+    "Choose Suggest > Download the encoder, or run: gesture-studio download"
 )
 _NOT_ENGLISH = "This text is not English, so the built-in selector suggests nothing for it."
 _MOST_EXAMPLES = 1500
@@ -46,6 +46,7 @@ class BuiltinSelector:
         intents = [intent for intent in brief.intents if not intent.retired]
         self._speaker = brief.speaker
         self._intents = {intent.id: intent for intent in intents}
+        self._depicting = {intent.id for intent in intents if intent.type != "beat"}
         self._vocabulary = Vocabulary(intents)
         self._taste = Taste(brief.examples[-_MOST_EXAMPLES:], lambda sentence: self._vocabulary.find(sentence)[0])
         self._context = None
@@ -53,7 +54,8 @@ class BuiltinSelector:
         if files := encoder.encoder_files():
             from gesture_studio.selection.builtin.context import Context
 
-            self._context = Context(files, intents, self._vocabulary.by_sense, self._taste.uncued)
+            uncued = [(example, mark) for example, mark in self._taste.uncued if mark.intent_id in self._depicting]
+            self._context = Context(files, intents, self._vocabulary.by_sense, uncued)
             self.model, self.notice = f"cues and {encoder.NAME}", ""
 
     def select(self, run: Run, utterance: Utterance, previous: str = "") -> Reply:
@@ -83,7 +85,7 @@ class BuiltinSelector:
 
     def _taught(self, sentence: Sentence) -> Iterator[Candidate]:
         for index, token in enumerate(sentence.tokens):
-            if taught := self._taste.taught(token):
+            if (taught := self._taste.taught(token)) and taught[0] in self._depicting:
                 sense = Sense(taught[0], "this word has had this gesture in the project")
                 yield Candidate(taught[0], sense, (index,), index, taught[1], 0.9, given=True)
 
@@ -96,8 +98,9 @@ class BuiltinSelector:
             if pull(sentence, index) >= _DRAWING and index not in silenced:
                 sense = Sense("beat", "a word that speakers often gesture on")
                 yield Candidate(beat, sense, (index,), index, _BEAT_FIT, pull(sentence, index))
-        if len(sentence.words) >= _BEAT_WORDS:
-            index = strongest(sentence, tuple(range(len(sentence))))
+        free = tuple(index for index in range(len(sentence)) if index not in silenced)
+        if free and len(sentence.words) >= _BEAT_WORDS:
+            index = strongest(sentence, free)
             sense = Sense("beat", "the weightiest word of a sentence with no image")
             yield Candidate(beat, sense, (index,), index, _BEAT_FIT, pull(sentence, index), fallback=True)
 
@@ -115,7 +118,7 @@ class BuiltinSelector:
             stroke = sentence.word_of[each.stroke]
             if (
                 stroke in near
-                or (chosen and (each.fallback or each.confidence < _LEAST_FURTHER))
+                or (chosen and (each.sense.name == "beat" or each.confidence < _LEAST_FURTHER))
                 or not taken.isdisjoint(words)
             ):
                 continue
@@ -135,7 +138,8 @@ class BuiltinSelector:
         self, utterance: Utterance, sentence: Sentence, found: Candidate, tokens: tuple[int, ...]
     ) -> Proposal:
         # A stroke falls on a stressed word, and a cue such as "in" has none of its own.
-        stroke = found.stroke if found.pull >= _STRESSED else strongest(sentence, tokens)
+        stressed = tuple(token for token in tokens if not sentence.has(token, "function"))
+        stroke = strongest(sentence, stressed) if stressed and found.pull < _STRESSED else found.stroke
         intent = self._intents[found.intent_id]
         return Proposal.on(
             utterance,

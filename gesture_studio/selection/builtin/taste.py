@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from gesture_studio.domain.brief import Example, Marked
 from gesture_studio.selection.builtin.candidates import Candidate
@@ -14,6 +14,8 @@ _UNMARKED = 0.1
 """What it counts for that a cue was left without a gesture, where a rejection counts 1."""
 _NOTICEABLE = 0.45
 """The confidence from which a cue is taken to have been seen by whoever marked the utterance."""
+_HABIT = 0.25
+"""What the habit for a whole intent counts for against one decision on the very word."""
 _Tally = defaultdict[str, float]
 
 
@@ -36,34 +38,26 @@ class Taste:
 
     def _learn(self, example: Example, sentence: Sentence, candidates: list[Candidate]) -> None:
         decided: set[int] = set()
-        wanted = [(mark, mark.intent_id) for mark in example.gestures if mark.intent_id]
-        refused = [(mark, NOTHING) for mark in example.refused if mark.intent_id]
-        for mark, outcome in (*wanted, *refused):
+        for mark, proposed, outcome in _decisions(example):
             tokens = sentence.tokens_of(mark.first, mark.last)
-            if outcome == NOTHING and any(other.stroke == mark.stroke for other, _ in wanted):
-                continue
             decided.update(tokens)
-            if found := _behind(mark, sentence, candidates):
-                self._count(found.intent_id, sentence.tokens[found.stroke], outcome)
-                continue
-            # A stroke on the first word is only the default.
-            struck = tokens if mark.stroke == mark.first else sentence.tokens_of(mark.stroke, mark.stroke)
-            token = strongest(sentence, tuple(struck))
-            earlier = next((other for other, _ in refused if other.stroke == mark.stroke), mark)
-            self._count(earlier.intent_id or outcome, sentence.tokens[token], outcome)
-            if outcome != NOTHING:
+            found = _behind(mark, proposed, sentence, candidates)
+            # A person's gesture has its stroke on its first word only by default.
+            by_default = mark.stroke == mark.first and not proposed
+            struck = tokens if by_default else sentence.tokens_of(mark.stroke, mark.stroke)
+            token = found.stroke if found else strongest(sentence, tuple(struck))
+            source, word = proposed or (found.intent_id if found else outcome), stem(sentence.tokens[token])
+            self._by_intent[source][outcome] += 1
+            self._by_word[source, word][outcome] += 1
+            if not found and outcome != NOTHING:
                 self.uncued.append((example, mark))
                 if not sentence.has(token, "function"):
-                    self._taught[stem(sentence.tokens[token])][outcome] += 1
+                    self._taught[word][outcome] += 1
         if example.complete:
             self._passed_over.update(stem(token) for at, token in enumerate(sentence.tokens) if at not in decided)
             for each in candidates:
                 if each.confidence > _NOTICEABLE and decided.isdisjoint(each.tokens):
                     self._by_word[each.intent_id, stem(sentence.tokens[each.stroke])][NOTHING] += _UNMARKED
-
-    def _count(self, intent_id: str, token: str, outcome: str) -> None:
-        self._by_intent[intent_id][outcome] += 1
-        self._by_word[intent_id, stem(token)][outcome] += 1
 
     def taught(self, token: str) -> tuple[str, float] | None:
         """The intent that this word was given where no cue explained it, and how reliably."""
@@ -74,36 +68,45 @@ class Taste:
 
     def shift(self, candidate: Candidate, token: str) -> None:
         """Give a candidate the intent and the confidence that past decisions call for."""
-        own = candidate.intent_id
-        shares = _habit(own, self._by_intent.get(own, {}))
-        if counts := self._by_word.get((own, stem(token))):
-            total = sum(counts.values()) + 0.25
-            shares = {each: (counts.get(each, 0) + 0.25 * shares.get(each, 0)) / total for each in shares | counts}
+        own, word = candidate.intent_id, stem(token)
+        shares = self._shares(own, word)
         chosen = max((each for each in shares if each != NOTHING), key=shares.__getitem__)
-        if counts and (agreed := counts.get(chosen, 0)):
+        candidate.favour = 1 - shares.get(NOTHING, 0)
+        if (counts := self._by_word.get((own, word))) and (agreed := counts.get(chosen, 0)):
             candidate.fit += (1 - candidate.fit) * agreed / (sum(counts.values()) + 2)
             candidate.remark = "as chosen before"
-        candidate.favour = 1 - shares.get(NOTHING, 0)
         if chosen != own:
+            candidate.favour *= 1 - self._shares(chosen, word).get(NOTHING, 0)
             candidate.intent_id, candidate.remark = chosen, "as relabelled before"
             candidate.sense = candidate.sense._replace(begin=None, end=None)
 
+    def _shares(self, intent_id: str, word: str) -> dict[str, float]:
+        habit = _habit(intent_id, self._by_intent.get(intent_id, {}))
+        counts: dict[str, float] = self._by_word.get((intent_id, word), {})
+        total = sum(counts.values()) + _HABIT
+        return {each: (counts.get(each, 0) + _HABIT * habit.get(each, 0)) / total for each in habit | counts}
 
-def _behind(mark: Marked, sentence: Sentence, candidates: list[Candidate]) -> Candidate | None:
-    """The candidate that a decision was about."""
 
-    def struck(candidate: Candidate) -> bool:
-        return any(sentence.word_of[token] == mark.stroke for token in candidate.tokens)
+def _decisions(example: Example) -> Iterator[tuple[Marked, str | None, str]]:
+    """Each gesture that was decided, the intent that a selector proposed for it, if any, and what it became."""
+    refused = {(mark.first, mark.last): mark for mark in example.refused}
+    for mark in example.gestures:
+        if mark.intent_id:
+            earlier = refused.pop((mark.first, mark.last), mark) if mark.origin == "suggested" else None
+            yield mark, earlier.intent_id if earlier else None, mark.intent_id
+    yield from ((mark, mark.intent_id, NOTHING) for mark in refused.values() if mark.intent_id)
 
-    inside = [each for each in candidates if mark.first <= sentence.word_of[each.stroke] <= mark.last]
-    likely = [
-        each
-        for each in inside
-        if each.intent_id == mark.intent_id
-        or (struck(each) and mark.origin == "suggested")
-        or each.confidence > _NOTICEABLE
-    ]
-    return max(likely, key=lambda each: (each.intent_id == mark.intent_id, struck(each), each.confidence), default=None)
+
+def _behind(mark: Marked, proposed: str | None, sentence: Sentence, candidates: list[Candidate]) -> Candidate | None:
+    """The cue that a decision was about."""
+
+    def standing(each: Candidate) -> tuple[bool, bool, float]:
+        struck = any(sentence.word_of[token] == mark.stroke for token in each.tokens)
+        return each.intent_id == (proposed or mark.intent_id), struck and proposed is not None, each.confidence
+
+    inside = (each for each in candidates if mark.first <= sentence.word_of[each.stroke] <= mark.last)
+    best = max(inside, key=standing, default=None)
+    return best if best and standing(best) > (False, False, _NOTICEABLE) else None
 
 
 def _habit(intent_id: str, counts: dict[str, float]) -> dict[str, float]:
