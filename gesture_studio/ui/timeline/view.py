@@ -53,7 +53,8 @@ class Timeline(QAbstractScrollArea):
         self._transcript_id = session.selection.transcript_id
         self.placement = self._placed()
         self._settle = QTimer(self, singleShot=True, interval=60)
-        self._settle.timeout.connect(self._place_again)
+        # Posted, so that it is dropped if the project has closed meanwhile.
+        self._settle.timeout.connect(lambda: session.post(self._place_again))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName("Timeline")
         self.setMinimumHeight(LEAST_HEIGHT + 12)
