@@ -89,7 +89,7 @@ def _blind(proposal: Proposal, intents: Mapping[str, Intent]) -> Proposal:
     """A suggestion that came with no description is described by its intent."""
     intent = intents.get(proposal.intent_id or "")
     label = intent.name if intent else proposal.label
-    meaning = f"{label}: {intent.description}" if intent and intent.description else label
+    meaning = f"{label}. {intent.description}" if intent and intent.description else label
     return proposal.edited(label=label, description=proposal.description or meaning, confidence=None, reason="")
 
 

@@ -59,7 +59,7 @@ def save_report(path: Path, out: Path, study: str | None = None, *, force: bool 
 
 def shown_report(path: Path, study: str | None) -> ShownReport:
     _, report = _report(path, study)
-    titles = {each.table.name: each.title for each in report.sections}
+    titles = {"summary": "Summary"} | {each.table.name: each.title for each in report.sections}
     return ShownReport(rich_text(report), _charts(report, "png"), titles)
 
 

@@ -1,5 +1,6 @@
 import shutil
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel, QPushButton
@@ -16,10 +17,12 @@ from gesture_studio.ui.evaluate.setup import StudyDialog
 from gesture_studio.ui.evaluate.teams import CopiesDialog
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.window import MainWindow
+from gesture_studio.workflows.aligning import media_of
 from gesture_studio.workflows.models import ModelSettings
 from gesture_studio.workflows.open_project import OpenProject
 from tests.builders import put
 from tests.model_server import ModelServer
+from tests.sounds import write_media
 from tests.studies import add_run, items, judge, small_study
 
 Key = Qt.Key
@@ -39,7 +42,7 @@ def settle(qtbot, session):
 def show(qtbot, window, view="Judge"):
     window.session.show_workspace("Evaluate")
     workspace = window.workspaces["Evaluate"]
-    workspace.tabs.setCurrentIndex(["Judge", "Matches", "Agreement", "Report", "Conflicts"].index(view))
+    workspace.open_view(view)
     settle(qtbot, window.session)
     return workspace
 
@@ -112,10 +115,21 @@ def test_the_figure_performs_only_if_it_can_perform_every_item(qtbot, window, se
     assert not pane.preview.isVisible()
 
 
-def test_the_playhead_waits_at_the_phrase(qtbot, window, session):
-    item = show(qtbot, window).judging.item
-    words = session.project.get(Utterance, item.utterance_id).words
-    assert session.player.seconds == next(word.start for word in words if word.id == item.proposal.word_ids[0])
+def test_the_video_waits_at_each_items_phrase(qtbot, window, session, tmp_path):
+    media = media_of(
+        session.opened.path,
+        write_media(tmp_path / "talk.mp4", np.zeros(48_000 * 210, np.int16), frames=25 * 210, size=(32, 32)),
+    )
+    session.apply(put(session.transcript.edited(media=media)))
+    queue = show(qtbot, window).judging
+    video = queue.pane.video
+    for _ in range(3):
+        words = session.project.get(Utterance, queue.item.utterance_id).words
+        start = next(word.start for word in words if word.id == queue.item.proposal.word_ids[0])
+        qtbot.waitUntil(lambda start=start: bool(video.frame) and abs(video.frame.start - start) < 0.04, timeout=30_000)
+        press(qtbot, window, "a")
+    press(qtbot, window, Key.Key_Space)
+    assert session.player.playing
 
 
 def test_a_match_is_corrected_from_the_list(qtbot, window, session):
@@ -153,6 +167,7 @@ def test_a_study_is_set_up_in_one_dialog(qtbot, window, session):
         dialog.types["beat"].click()
         qtbot.keyClicks(dialog.others, "second")
         qtbot.keyClick(dialog.others, Key.Key_Return)
+        assert "Running the study" in visible_text(workspace)
         settle(qtbot, session)
     study = study_named(session.project)
     titles = [run.title for run in session.project.where(Run, study_id=study.id)]

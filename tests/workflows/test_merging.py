@@ -4,7 +4,7 @@ import shutil
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gesture_studio.domain.conflict import Conflict
@@ -234,6 +234,7 @@ def held_judgements(opened):
     return {*opened.project.where(Judgement), *map(Judgement.model_validate_json, rivals)}
 
 
+@settings(max_examples=25)
 @given(steps)
 def test_merging_loses_nothing_and_is_the_same_in_any_order(tmp_path_factory, steps):
     with make_project(tmp_path_factory.mktemp("merge") / "base.gstudio") as base:

@@ -67,7 +67,7 @@ class JudgingQueue(Queue):
                 "Start",
             )
         elif skipped:
-            texts = "That is the end of the queue", f"You skipped {skipped:,}.", "Go to the first skipped"
+            texts = "That is the end of the queue", f"Not tagged yet: {skipped:,}.", "Go to the first of them"
         else:
             copied = self.material and self.material.assignment
             advice = "Send this file back to be merged." if copied else "See Agreement and Report for the results."

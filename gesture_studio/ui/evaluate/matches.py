@@ -1,8 +1,7 @@
 """Looking over the matches between suggestions and the speaker's gestures, and correcting them."""
 
-from textwrap import shorten
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtWidgets import QComboBox, QListView
 
 from gesture_studio.domain.edits import evaluation
@@ -29,11 +28,13 @@ class _Listing(QAbstractListModel):
     def rowCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
         return 0 if parent.isValid() else len(self._queue.items)
 
-    def data(self, index: QModelIndex | QPersistentModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+    def data(self, index: QModelIndex | QPersistentModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if role == Qt.ItemDataRole.SizeHintRole:
+            return QSize(0, 2 * self._queue.fontMetrics().height() + 14)
         if role != Qt.ItemDataRole.DisplayRole or not index.isValid():
             return None
         item = self._queue.items[index.row()]
-        return f"“{shorten(item.proposal.wording, 32, placeholder='…')}”\n{self._queue.outcome(item)}"
+        return f"“{item.proposal.wording}”\n{self._queue.outcome(item)}"
 
 
 class MatchQueue(Queue):
@@ -47,7 +48,6 @@ class MatchQueue(Queue):
         self.list.setAccessibleName("Suggestions in spoken order")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFixedWidth(270)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setModel(self._listing)
         self.list.selectionModel().currentChanged.connect(self._picked)
         self.choice = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

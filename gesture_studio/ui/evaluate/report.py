@@ -52,6 +52,7 @@ class ReportView(QWidget):
         self.contents.currentRowChanged.connect(self._scroll_to)
         self.page = QTextBrowser(openLinks=False)
         self.page.setAccessibleName("Report")
+        self.page.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.page.document().setDocumentMargin(20)
         save = button(SAVE_REPORT.text, lambda: SAVE_REPORT.trigger(state.session), primary=True)
         self.setLayout(row(column(self.contents, save), self.page, spacing=14))

@@ -137,7 +137,8 @@ class StudyDialog(Form):
         else:
             matching = Matching(within=self.within.value(), types=types)
             work = partial(studies.set_up, name=self.name.text(), test_ids=test_ids, choices=choices, matching=matching)
-        session.start("Running the study", work, partial(_finished, state))
+        state.running = session.start("Running the study", work, partial(_finished, state))
+        state.show("Judge")
         return super().accept()
 
 
@@ -149,7 +150,7 @@ def _box(text: str, *, ticked: bool = True) -> QCheckBox:
 
 def _finished(state: EvaluateState, made: studies.Progress) -> None:
     state.study_id = made.study.id
-    state.show("Judge")
+    state.asked_for.emit("Judge")
     if made.failures:
         state.session.complain("\n".join(made.failures), ("Finish the runs…", lambda: ask_runs(state)))
     else:

@@ -33,6 +33,8 @@ class EvaluateState(QObject):
         """None follows the latest."""
         self.queue: Queue | None = None
         """The queue whose item is in view."""
+        self.running: Task | None = None
+        """The work that is making a study's runs."""
 
     @property
     def whole(self) -> bool:

@@ -86,8 +86,9 @@ class EvaluateWorkspace(QWidget):
         self.tabs.currentChanged.connect(self._show)
         self.tabs.tabBarClicked.connect(lambda: session.post(self.setFocus))
         self.studies.activated.connect(self._choose_study)
-        state.asked_for.connect(self._open_view)
+        state.asked_for.connect(self.open_view)
         session.changed.connect(self._updated)
+        session.tasks_changed.connect(self._tasks_changed)
 
     @cached_property
     def judging(self) -> JudgingQueue:
@@ -124,7 +125,7 @@ class EvaluateWorkspace(QWidget):
         material = self._material.value
         return comparison_of(job.project, material.items if material else [])
 
-    def _open_view(self, name: str) -> None:
+    def open_view(self, name: str) -> None:
         self.tabs.setCurrentIndex(list(self._views).index(name))
         self._label_controls()
         self._show()
@@ -140,6 +141,11 @@ class EvaluateWorkspace(QWidget):
             if update.touches(Assignment, Conflict, Study):
                 self._label_controls()
             self._show()
+
+    def _tasks_changed(self) -> None:
+        if self._state.running and self._state.running not in self._session.tasks:
+            self._state.running = None
+            self._session.post(self._show)
 
     def _label_controls(self) -> None:
         project, whole = self._session.project, self._state.whole
@@ -161,7 +167,12 @@ class EvaluateWorkspace(QWidget):
             self._gathered_for = self._state.study_id
             for derived in (self._material, self._comparison, self._report):
                 derived.forget()
-        view = list(self._views.values())[self.tabs.currentIndex()]()
+        if self._state.running in self._session.tasks:
+            self._material.forget()
+            # Items that arrived run by run would not be blind.
+            view = self._saying("Running the study…", "Judging begins when every run has answered.")
+        else:
+            view = list(self._views.values())[self.tabs.currentIndex()]()
         if view is not self.stack.currentWidget():
             if self.stack.indexOf(view) < 0:
                 self.stack.addWidget(view)
