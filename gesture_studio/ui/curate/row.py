@@ -2,8 +2,8 @@
 
 from itertools import accumulate
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTextLayout, QTextOption
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap, QTextLayout, QTextOption
 
 from gesture_studio.domain.gesture import Unit
 from gesture_studio.domain.repertoire import Speaker
@@ -38,6 +38,8 @@ class Row:
         test = "test set" if utterance.split == "test" else ""
         self._header = "  ·  ".join(filter(None, (utterance.line_id, speaker, directions, test)))
         self.text_top = _PAD + (self._line_height if self._header else 0)
+        self._looks: object = None
+        self._picture = QPixmap()
         self.words: list[QRectF] = []
         self.chips: list[tuple[Chip, QRectF]] = []
         bottom = self._lay_out(chips)
@@ -56,10 +58,23 @@ class Row:
     def chip_at(self, point: QPointF) -> Chip | None:
         return next((chip for chip, rect in self.chips if rect.contains(point)), None)
 
-    def paint(self, painter: QPainter, selection: Selection, spoken: int | None) -> None:
+    def picture(self, selection: Selection, spoken: int | None, ratio: float) -> QPixmap:
+        """Painted again only when it would look different."""
+        current, selected = self.utterance.id == selection.utterance_id, self.utterance.id in selection.utterance_ids
+        looks = current and (selection.gesture_id, selection.words), selected, spoken, ratio, theme.colours().dark
+        if looks != self._looks:
+            self._looks, self._picture = looks, QPixmap(QSize(self.width, self.height) * ratio)
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(theme.colours().surface)
+            with QPainter(self._picture) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._paint(painter, selection, spoken)
+        return self._picture
+
+    def _paint(self, painter: QPainter, selection: Selection, spoken: int | None) -> None:
         shades, utterance = theme.colours(), self.utterance
         current = utterance.id == selection.utterance_id
-        if current or utterance.id in selection.utterance_ids:
+        if utterance.id in selection.utterance_ids:
             painter.fillRect(0, 0, self.width, self.height, theme.tinted(shades.selected, 0.75))
         if current:
             painter.fillRect(0, 0, 3, self.height, shades.accent)

@@ -22,6 +22,7 @@ from gesture_studio.ui.outline import outline
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.widgets import announce, tip
 
+_ROWS_KEPT = 120
 _STEPS = 64
 """Steps of the scroll bar to a row, whatever the row's height."""
 
@@ -80,13 +81,9 @@ class TranscriptView(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), theme.colours().surface)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for row, top in self.visible():
-                if top < event.rect().bottom() and top + row.height > event.rect().top():
-                    spoken = self._spoken[1] if self._spoken and self._spoken[0] == row.utterance.id else None
-                    painter.translate(0, top)
-                    row.paint(painter, self._session.selection, spoken)
-                    painter.translate(0, -top)
+                spoken = self._spoken[1] if self._spoken and self._spoken[0] == row.utterance.id else None
+                painter.drawPixmap(0, top, row.picture(self._session.selection, spoken, self.devicePixelRatioF()))
             if not self._queue.rows:
                 painter.setPen(theme.colours().muted)
                 empty = "No utterance matches. Clear the search or the filter."
@@ -167,8 +164,8 @@ class TranscriptView(QAbstractScrollArea):
     def _row(self, index: int) -> Row:
         utterance_id = self._queue.rows[index]
         if utterance_id not in self._rows:
-            if len(self._rows) > 300:
-                self._rows.clear()
+            if len(self._rows) > _ROWS_KEPT:
+                del self._rows[next(iter(self._rows))]
             headings, position = self._outline.headings, self._outline.position
             above = headings[position[self._queue.rows[index - 1]]].speaker_id if index else None
             utterance = self._session.project.get(Utterance, utterance_id)
@@ -212,7 +209,7 @@ class TranscriptView(QAbstractScrollArea):
         if (index := self._queue.row_of.get(utterance_id or "")) is None:
             return
         row, room = self._row(index), self.viewport().height()
-        top = next((top for each, top in self.visible() if each is row), None)
+        top = next((top for each, top in self.visible() if each.utterance.id == utterance_id), None)
         focus = next((rect for chip, rect in row.chips if chip.gesture.id == self._session.selection.gesture_id), None)
         if row.height > room and focus:
             self._scroll_to(index, focus.top() - room / 2)

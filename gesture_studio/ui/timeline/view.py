@@ -284,14 +284,17 @@ class Timeline(QAbstractScrollArea):
         bar.blockSignals(False)
         self._redraw()
 
+    def _rates(self) -> dict[str, int]:
+        return dict(self._session.project.values(Speaker, "id", "speech_rate"))
+
     def _placed(self) -> Placement:
         session = self._session
-        rates = dict(session.project.values(Speaker, "id", "speech_rate"))
+        self._placed_at = self._rates()
         timed = bool(session.transcript and session.transcript.timed)
         self._with_speaker = annotating.can_annotate(session) or any(
             each.annotated for each in outline(session).headings
         )
-        return Placement(outline(session).headings, rates, self._heard, timed=timed)
+        return Placement(outline(session).headings, self._placed_at, self._heard, timed=timed)
 
     def _place_again(self) -> None:
         """Lengths have changed. What the user is looking at stays where it is."""
@@ -325,7 +328,7 @@ class Timeline(QAbstractScrollArea):
             or self._session.project.ids(Gesture, id=changed, utterance_id=None)
         ):
             self._wordless = None
-        if update.touches(Speaker, Transcript):
+        if update.touches(Transcript) or (update.touches(Speaker) and self._rates() != self._placed_at):
             self._heard.clear()
             self._place_again()
         self._redraw()
