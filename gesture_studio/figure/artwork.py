@@ -41,6 +41,6 @@ _artwork = lru_cache(maxsize=6)(Artwork)
 
 
 def artwork_for(painter: QPainter) -> Artwork:
-    """Half as fine again as the painter's pixels, which keeps it sharp when it is turned."""
+    """A little finer than the painter's pixels, which keeps it sharp when it is turned."""
     transform = painter.deviceTransform()
-    return _artwork(ceil(1.5 * hypot(transform.m11(), transform.m12())))
+    return _artwork(ceil(1.25 * hypot(transform.m11(), transform.m12())))

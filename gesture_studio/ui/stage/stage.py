@@ -1,10 +1,11 @@
 """The stage: the figure follows the playhead, and shows a gesture as soon as it is selected."""
 
+from functools import lru_cache
 from time import monotonic
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, QTimer
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QFontInfo, QImage, QMouseEvent, QPainter
 
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.transcript import Transcript, Utterance
@@ -28,6 +29,23 @@ class _Preview(NamedTuple):
     end: float
     began: float
     sign: Sign
+
+
+@lru_cache(maxsize=16)
+def _lettered(sign: Sign, width: int, ratio: float, colour: str) -> QImage:
+    """Laying out text would take a fifteenth of every frame."""
+    area = QRectF(0, 0, width, 22)
+    picture = QImage((area.size() * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        font = theme.font(0.95, bold=True)
+        # An image has its own resolution, so a size in points would differ from the window's.
+        font.setPixelSize(QFontInfo(font).pixelSize())
+        painter.setFont(font)
+        painter.setPen(QColor(colour))
+        sign.paint(painter, area)
+    return picture
 
 
 class Stage(FigureView):
@@ -90,9 +108,8 @@ class Stage(FigureView):
 
     def paint_over(self, painter: QPainter) -> None:
         if sign := self.sign:
-            painter.setFont(theme.font(0.95, bold=True))
-            painter.setPen(theme.colours().text)
-            sign.paint(painter, QRectF(_MARGIN, _MARGIN, self.width() / 3, 22))
+            picture = _lettered(sign, self.width() // 3, self.devicePixelRatioF(), theme.colours().text.name())
+            painter.drawImage(_MARGIN, _MARGIN, picture)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.preview()
