@@ -22,7 +22,8 @@ from gesture_studio.workflows.showing import project_json
 from tests.formats.transcripts.reading_samples import SAMPLES
 
 INSERTS = [
-    *"\n\t ,;\"'[](){}<>:.-@0\\", "\n\n", "-1", "1e99", "9" * 30, "NaN", "null", "[]", "{}", '""', " --> ", "00:00", "²", "٣",
+    *"\n\t ,;\"'[](){}<>:.-@0\\", "\n\n", "-1", "1e99", "9" * 30, "NaN", "null", "[]", "{}", '""', " --> ",
+    "00:00", "²", "٣",
     "\\ud800", "&#0;", "&amp;", "\ufffe", "\u2028", "\x1c", "<v >", "<00:09.000>", "<u>", "NAME:", "stroke", "é",
 ]  # fmt: skip
 SLOW = 1.0

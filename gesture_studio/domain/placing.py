@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
+from statistics import median
 from typing import Generic, TypeVar
 
 from gesture_studio.domain.gesture import Gesture, Observation
@@ -23,11 +24,18 @@ class Spans(Generic[T]):
     """Things on a timeline, to be found by time."""
 
     def __init__(self, items: Iterable[tuple[Span, T]]) -> None:
-        self._items = sorted(items, key=lambda item: item[0])
+        items = sorted(items, key=lambda item: item[0])
+        usual = max(1.0, median([span.end - span.start for span, _ in items] or [0]))
+        # One long span among short ones would make every search start from it.
+        long = [item for item in items if item[0].end - item[0].start > 16 * usual]
+        self._long = Spans(long) if long else None
+        self._items = [item for item in items if item[0].end - item[0].start <= 16 * usual]
         self._reach = list(accumulate((span.end for span, _ in self._items), max))
 
     def overlapping(self, wanted: Span) -> Iterator[tuple[float, T]]:
         """Each with the seconds that it shares. Spans that only touch do not count, but a point within one does."""
+        if self._long:
+            yield from self._long.overlapping(wanted)
         for index in range(bisect_left(self._reach, wanted.start), len(self._items)):
             span, item = self._items[index]
             if span.start > wanted.end:

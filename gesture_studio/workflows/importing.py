@@ -45,6 +45,7 @@ class ImportOptions:
 @dataclass
 class Imported:
     transcript_id: str
+    first_utterance_id: str | None
     report: list[str]
     notes: list[str]
     """What was left out."""
@@ -131,7 +132,8 @@ def take_in(job: Job, script: Script, reading: Reading, options: ImportOptions) 
     if not options.update:
         report += _described(job.file.project, transcript.id, change)
     attached = _attach(job, transcript.id, options.media, change) if options.media else []
-    return Imported(transcript.id, report + attached[:1], notes, attached[1:])
+    first = next(iter(job.file.project.utterance_ids(transcript.id)), None)
+    return Imported(transcript.id, first, report + attached[:1], notes, attached[1:])
 
 
 def _attach(job: Job, transcript_id: str, media: Path, imported: Change) -> list[str]:

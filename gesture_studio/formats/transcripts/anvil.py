@@ -15,8 +15,7 @@ from gesture_studio.formats.transcripts.vocabulary import detail_role, name_part
 from gesture_studio.formats.transcripts.xml_tree import xml_tree
 
 Element = etree._Element
-Spans = dict[str, tuple[float, float]]
-"""By an element's index."""
+Spans = dict[Element, tuple[float, float]]
 
 _LABELS = ("token", "word", "words", "text", "transcription", "intent", "lexeme", "label", "meaning", "name")
 
@@ -49,7 +48,9 @@ def _all_spans(tracks: dict[str, Element]) -> dict[str, Spans]:
     return spans
 
 
-def _spans(track: Element, referred: Spans | None) -> Iterator[tuple[str, tuple[float, float]]]:
+def _spans(track: Element, referred: Spans | None) -> Iterator[tuple[Element, tuple[float, float]]]:
+    by_index = {element.get("index"): span for element, span in (referred or {}).items()}
+
     def time(element: Element, *keys: str) -> float:
         text = next((element.get(key, "") for key in keys if key in element.attrib), "")
         if not (stamp := stamp_of(text)):
@@ -57,29 +58,21 @@ def _spans(track: Element, referred: Spans | None) -> Iterator[tuple[str, tuple[
         return stamp.value
 
     def target(element: Element, key: str) -> tuple[float, float]:
-        if not referred or element.get(key) not in referred:
+        if element.get(key) not in by_index:
             raise Unreadable(f"line {element.sourceline}", "the element that this one refers to is missing.")
-        return referred[element.get(key, "")]
+        return by_index[element.get(key)]
 
     for element in track.findall("el"):
         if "ref" in element.attrib:
-            yield _index(element), target(element, "ref")
+            yield element, target(element, "ref")
         elif track.get("type") == "span":
-            yield _index(element), (target(element, "start")[0], target(element, "end")[1])
+            yield element, (target(element, "start")[0], target(element, "end")[1])
         else:
-            yield _index(element), (time(element, "start", "time"), time(element, "end", "time"))
+            yield element, (time(element, "start", "time"), time(element, "end", "time"))
     for group in track.findall("el-group"):
         (start, end), members = target(group, "ref"), group.findall("el")
         edges = [start, *(time(member, "start") for member in members[1:]), end]
-        yield from zip(map(_index, members), pairwise(edges), strict=False)
-
-
-def _index(element: Element) -> str:
-    """Indices may start again in each group of a subdivision."""
-    parent = element.getparent()
-    assert parent is not None
-    own = element.get("index") or f"at {parent.index(element)}"
-    return f"{parent.get('ref')}.{own}" if parent.tag == "el-group" else own
+        yield from zip(members, pairwise(edges), strict=False)
 
 
 def _tiers(name: str, track: Element, spans: Spans) -> Iterator[Tier]:
@@ -94,7 +87,7 @@ def _tiers(name: str, track: Element, spans: Spans) -> Iterator[Tier]:
         return key.lower() in _LABELS, wordy, named, detail_role(key) in (None, "type"), uses[key]
 
     def entry(element: Element, text: str, details: dict[str, str] | None = None) -> Entry:
-        return Entry(*spans[_index(element)], text, details=details, place=f"line {element.sourceline}")
+        return Entry(*spans[element], text, details=details, place=f"line {element.sourceline}")
 
     label = max(uses, key=merit, default="")
     others = ({key: value for key, value in attributes.items() if key != label} for _, attributes in elements)

@@ -1,6 +1,7 @@
 """Where sentences end."""
 
 import re
+import warnings
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
@@ -42,7 +43,9 @@ def ends_sentence(words: Sequence[str], index: int) -> bool:
 
 @cache
 def _segmenter() -> Any:
-    import pysbd
+    # Newer Pythons warn of the escapes in its source when they first compile it.
+    with warnings.catch_warnings(action="ignore"):
+        import pysbd
 
     return pysbd.Segmenter(language="en")
 

@@ -28,7 +28,8 @@ _SPEECH = (
 _NEITHER = terms(
     "phone phones phon phoneme phonemes phonetic ipa gls segnum kan kas sampa syllable syllables syll pos "
     "gloss glosses morph morpheme morphemes mb ge ps lemma translation ft gaze head face eyes brows posture "
-    "tone tones pitch accent breaks language lang marker markers ref id amr act acts silence silences noise task trial theme"
+    "tone tones pitch accent breaks language lang marker markers ref id amr act acts silence silences "
+    "noise task trial theme"
 )
 _GESTURE = terms(
     "gesture gestures gest geste gestik intent intents lexeme lh rh hand hands stroke strokes phase phases"

@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
@@ -192,12 +193,12 @@ def _passages(segments: Sequence[_Item], speaker: str) -> Iterator[Passage]:
             speakers.append(speaker)
         if not passage.words:
             yield passage
-        start = segment.start
+        start, timed_at = segment.start, [index for index, word in enumerate(passage.words) if word.start is not None]
         for name, group in groupby(range(len(speakers)), speakers.__getitem__):
             run = list(group)
             words = passage.words[run[0] : run[-1] + 1]
-            following = (passage.words[index].start for index in range(run[-1] + 1, len(speakers)))
-            end = next((each for each in following if each is not None), segment.end)
+            later = bisect_right(timed_at, run[-1])
+            end = passage.words[timed_at[later]].start if later < len(timed_at) else segment.end
             yield Passage(words, speaker=name, start=start, end=end, place=segment.place)
             start = start if start is None else next((w.end for w in reversed(words) if w.end is not None), start)
 

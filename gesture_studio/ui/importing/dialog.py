@@ -167,9 +167,8 @@ class ImportDialog(QDialog):
         self._session.start(title, run, done, self._failed)
 
     def _done(self, imported: Imported) -> None:
-        first = self._session.project.utterance_ids(imported.transcript_id)[:1]
         if self._session.selection.transcript_id != imported.transcript_id or not self._session.utterance:
-            self._session.select(*first, transcript_id=imported.transcript_id)
+            self._session.select(imported.first_utterance_id, transcript_id=imported.transcript_id)
         self._session.show_workspace("Curate")
         # A revision's own lines have just been previewed.
         summary = "\n".join(line for line in imported.report if not line.startswith(" "))

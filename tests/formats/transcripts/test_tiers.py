@@ -151,3 +151,9 @@ _GRID, _EAF = textgrid([("words", WORDS)]), eaf([("words", WORDS)])
 def test_damage_is_refused_with_its_place(tmp_path, name, text, fault):
     with pytest.raises(UserError, match=rf"{name}.*{fault}"):
         read_file(tmp_path, name, text)
+
+
+def test_a_long_gesture_among_short_ones_is_still_found(tmp_path):
+    spans = [(0, 90, "Long"), *((n, n + 1, "Short") for n in range(100, 105))]
+    tiers = [("gesture", spans), ("gesture type", [(80, 81, "beat")])]
+    assert [each.type for each in read_file(tmp_path, "a.eaf", eaf(tiers)).draft.gestures] == ["beat", *[None] * 5]
