@@ -1,6 +1,5 @@
 """Looking over the matches between suggestions and the speaker's gestures, and correcting them."""
 
-
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtWidgets import QComboBox, QListView
 
