@@ -25,7 +25,7 @@ class Example(Value):
     utterance_id: str
     words: tuple[str, ...]
     gestures: tuple[Marked, ...] = ()
-    """Observed, drawn, or accepted one by one."""
+    """Observed, drawn, or accepted or relabelled one by one."""
     refused: tuple[Marked, ...] = ()
     """Rejected one by one, or proposed with this intent and then relabelled."""
     complete: bool = False

@@ -19,6 +19,8 @@ def brief_for(project: Project, speaker: Speaker, *, observed_only: bool = False
     marked = project.values(Gesture, "utterance_id", speaker_id=speaker.id, origin="observed")
     if not observed_only:
         marked += project.values(Gesture, "utterance_id", status=("accepted", "rejected"), in_bulk=False)
+        pending = project.values(Gesture, "utterance_id", "intent_id", "proposal.intent_id", status="pending")
+        marked += [row for row in pending if row[2] and row[1] != row[2]]
     worked_on.update(row[0] for row in marked)
     # A test line may be said again in the training set, or stand among an intent's own examples.
     tested = {bare(text) for (text,) in project.values(Utterance, "text", split="test", archived=False)}
@@ -45,14 +47,15 @@ def _example(project: Project, utterance: Utterance, observed_only: bool) -> Exa
     wanted = [
         _marked(utterance, each, each.intent_id, project.label(each))
         for each in seen
-        if each.status == "accepted" or (each.origin == "observed" and each.speaker_id == utterance.speaker_id)
+        if each.status == "accepted"
+        or (each.status == "pending" and _relabelled_from(project, each))
+        or (each.origin == "observed" and each.speaker_id == utterance.speaker_id)
     ]
     refused = []
     for gesture in seen:
         if gesture.status == "rejected":
             refused.append(_marked(utterance, gesture, gesture.intent_id, project.label(gesture)))
-        proposed = project.find(Intent, gesture.proposal.intent_id if gesture.proposal else None)
-        if gesture.status != "pending" and proposed and gesture.intent_id not in (proposed.id, proposed.merged_into):
+        if proposed := _relabelled_from(project, gesture):
             refused.append(_marked(utterance, gesture, proposed.id, proposed.name))
     return Example(
         utterance_id=utterance.id,
@@ -61,6 +64,11 @@ def _example(project: Project, utterance: Utterance, observed_only: bool) -> Exa
         refused=tuple(refused),
         complete=utterance.annotated or (utterance.review == "approved" and not unseen and not observed_only),
     )
+
+
+def _relabelled_from(project: Project, gesture: Gesture) -> Intent | None:
+    proposed = project.find(Intent, gesture.proposal.intent_id if gesture.proposal else None)
+    return proposed if proposed and gesture.intent_id not in (proposed.id, proposed.merged_into) else None
 
 
 def _marked(utterance: Utterance, gesture: Gesture, intent_id: str | None, label: str) -> Marked:

@@ -44,24 +44,27 @@ def _options(slot: str) -> frozenset[str]:
 
 
 class Cues:
-    """Cues, indexed by the words that can start them."""
+    """Cues, indexed by the words that can start them, each with the words that can close it."""
 
     def __init__(self, cues: Iterable[Cue]) -> None:
-        self._by_word: defaultdict[str, list[tuple[Cue, int]]] = defaultdict(list)
+        self._by_word: defaultdict[str, list[tuple[Cue, int, frozenset[str]]]] = defaultdict(list)
         self.senses: set[str] = set()
         for cue in cues:
             self.senses.add(cue.sense.name)
             start = 0
             while cue.slots[start][0] in "<^":
                 start += 1
+            needed = [slot for slot in cue.slots[start:] if slot[0] not in ".$!>" and slot[-1] != "?"]
+            entry = cue, start, _options(needed[-1])
             for word in _options(cue.slots[start]):
-                self._by_word[word].append((cue, start))
+                self._by_word[word].append(entry)
 
     def find(self, sentence: Sentence) -> Iterator[Match]:
+        present = frozenset().union(*sentence.bases)
         for index, forms in enumerate(sentence.bases):
-            for form in sorted(forms & self._by_word.keys()):
-                for cue, start in self._by_word[form]:
-                    if start and not _follows(sentence, index, cue.slots[0]):
+            for form in sorted(each for each in forms if each in self._by_word):
+                for cue, start, closing in self._by_word[form]:
+                    if closing.isdisjoint(present) or (start and not _follows(sentence, index, cue.slots[0])):
                         continue
                     if (rest := _rest(sentence, index + 1, cue.slots, start + 1)) is not None:
                         yield Match(cue, (index, *rest))

@@ -70,6 +70,7 @@ def bases(token: str) -> frozenset[str]:
     return frozenset(found)
 
 
+@lru_cache(maxsize=50_000)
 def stem(token: str) -> str:
     """One key for all the forms of a word."""
     return min((form for form in bases(token) if form[0] not in "=#"), key=lambda form: (len(form), form)).rstrip("e")

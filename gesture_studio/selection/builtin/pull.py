@@ -48,6 +48,7 @@ def strongest(sentence: Sentence, tokens: tuple[int, ...]) -> int:
     return max(tokens, key=lambda token: pull(sentence, token))
 
 
+@lru_cache(maxsize=50_000)
 def is_familiar(token: str) -> bool:
     """Whether a token is a form of a common English word."""
     return any(form in gesture_counts() or _words().get(form, (COMMON,))[0] < COMMON for form in bases(token))

@@ -68,6 +68,8 @@ class Taste:
 
     def shift(self, candidate: Candidate, token: str) -> None:
         """Give a candidate the intent and the confidence that past decisions call for."""
+        if not self._by_word:
+            return
         own, word = candidate.intent_id, stem(token)
         shares = self._shares(own, word)
         chosen = max((each for each in shares if each != NOTHING), key=shares.__getitem__)
