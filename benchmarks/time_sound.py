@@ -18,6 +18,7 @@ import time
 from itertools import cycle
 from pathlib import Path
 from pydoc_data.topics import topics
+from queue import SimpleQueue
 from threading import Thread
 
 import numpy as np
@@ -38,6 +39,7 @@ from gesture_studio.ui.session import Session
 from gesture_studio.workflows.aligning import media_of
 from gesture_studio.workflows.open_project import OpenProject
 from gesture_studio.workflows.speaking import Voices
+from gesture_studio.workflows.watching import Projector
 from tests.builders import make_project, put, utterance_of
 from tests.sounds import RATE, beep_at, record, sound_device, write_media
 
@@ -77,7 +79,7 @@ def playing(scratch, lines):
     heard = []
 
     def listen():
-        with open(os.open(pipe, os.O_RDWR), "rb", buffering=0) as device:
+        with pipe.open("r+b", buffering=0) as device:
             while True:
                 if any(device.read(65_536)):
                     heard.append(time.perf_counter())
@@ -205,5 +207,11 @@ def drawing(scratch, length):
     write_media(film, beep_at(0, 12), frames=300, size=(1280, 720), paint=lambda n: texture[:, n : n + 1280].copy())
     with decoding.opened(film) as container:
         pictures = Film(container, film)
-        times = [seconds(lambda at=at: pictures.picture(at, 640, 360)) for at in chance.uniform(0, 12, 40)]
-    yield within("a seek in 720p H.264 with key frames 10 s apart, 95th percentile", p95(times), 0.1)
+        times = [seconds(lambda at=at: pictures.picture(at, 640, 360)) for at in chance.uniform(0, 12, 20)]
+    yield Figure("a seek in 720p H.264 with key frames 10 s apart, 95th percentile", duration(p95(times)))
+    shown = SimpleQueue()
+    projector = Projector(film, shown.put, print)
+    yield Figure("… making its proxy in the background, for 12 s of video", duration(seconds(projector.proxying.join)))
+    times = [seconds(lambda at=at: (projector.show(at, 640, 360), shown.get())) for at in chance.uniform(0, 12, 40)]
+    projector.close()
+    yield within("… a seek once it has the proxy, 95th percentile", p95(times), 0.1)

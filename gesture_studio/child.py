@@ -150,14 +150,15 @@ class Crew:
         def run(arguments: tuple[*Arguments]) -> T:
             child = self._idle.get()
             try:
-                return child.insist(_humbly, partial(function, *arguments), deadline=300, cancelled=self._cancelled)
+                return child.insist(humbly, partial(function, *arguments), deadline=300, cancelled=self._cancelled)
             finally:
                 self._idle.put(child)
 
         return self._threads.map(run, calls)
 
 
-def _humbly(call: Callable[[], T]) -> T:
+def humbly(call: Callable[[], T]) -> T:
+    """Make a call in a child that from now on lets the window go first."""
     if sys.platform != "win32":
         os.nice(max(0, 5 - os.nice(0)))
     return call()

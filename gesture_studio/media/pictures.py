@@ -1,7 +1,10 @@
 """A video's frames, found by time."""
 
+import io
 from collections import deque
 from collections.abc import Iterator
+from fractions import Fraction
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +14,7 @@ from av.container import InputContainer
 from numpy.typing import NDArray
 
 from gesture_studio.domain.errors import UserError
-from gesture_studio.media.decoding import picture_stream, zero
+from gesture_studio.media.decoding import opened, picture_stream, zero
 
 _SLOP = 0.001
 """Containers round their timestamps to the millisecond."""
@@ -20,6 +23,11 @@ _READ_ON = 1.0
 _KEPT = 12
 """Frames behind the newest, so that stepping back seldom seeks."""
 _RUN_IN = 0.5
+_SURVEYED = 400
+_QUICK_PIXELS = 50 * 1280 * 720
+_PROXY_SIZE = 768
+_PROXY_CODING = {"preset": "superfast", "crf": "26", "g": "15", "bf": "0", "threads": "1"}
+_MILLISECOND = Fraction(1, 1000)
 
 
 class Picture(NamedTuple):
@@ -32,12 +40,12 @@ class Picture(NamedTuple):
 class Film:
     """Use it from one thread."""
 
-    def __init__(self, container: InputContainer, path: Path) -> None:
+    def __init__(self, container: InputContainer, path: Path, *, proxy: bool = False) -> None:
         if (stream := picture_stream(container)) is None:
             raise UserError(f"{path} has no pictures.")
         stream.thread_type = "AUTO"
         self._container, self._stream, self._path = container, stream, path
-        self._zero = zero(container)
+        self._zero = 0.0 if proxy else zero(container)
         self._length = 1 / float(stream.guessed_rate or 25)
         self._recent: deque[av.VideoFrame] = deque(maxlen=_KEPT)
         self._ahead: Iterator[av.VideoFrame] = iter(())
@@ -54,9 +62,36 @@ class Film:
         end = self._time(self._recent[index + 1]) if index + 1 < len(self._recent) else start + self._length
         return Picture(start, end, self._pixels(frame, width, height))
 
+    def seeks_slowly(self) -> bool:
+        """Whether it has so few key frames for its size that reaching a frame can take longer than a glance."""
+        keys = [packet.is_keyframe for packet in islice(self._container.demux(self._stream), _SURVEYED)]
+        longest = max((len(list(run)) for key, run in groupby(keys) if not key), default=0)
+        return longest * self._stream.width * self._stream.height > _QUICK_PIXELS
+
+    def proxy(self, start: float, end: float) -> bytes:
+        """A small copy of the frames between two times, with many key frames and the same timestamps."""
+        self._seek(start)
+        buffer, last = io.BytesIO(), -1
+        with av.open(buffer, "w", "matroska") as container:
+            stream = container.add_stream("libx264", self._stream.guessed_rate or 25, options=_PROXY_CODING)
+            stream.codec_context.time_base = _MILLISECOND
+            for frame in chain(self._recent, self._ahead):
+                if (time := self._time(frame)) < start - _RUN_IN or round(time * 1000) <= last:
+                    continue
+                small = av.VideoFrame.from_ndarray(self._pixels(frame, _PROXY_SIZE, _PROXY_SIZE), "bgra")
+                if last < 0:
+                    stream.width, stream.height = small.width // 2 * 2, small.height // 2 * 2
+                small.pts = last = round(time * 1000)
+                small.time_base = _MILLISECOND
+                container.mux(stream.encode(small))
+                if time > end:
+                    break
+            container.mux(stream.encode() if last >= 0 else [])
+        return buffer.getvalue()
+
     def _seek(self, seconds: float) -> None:
         # Formats with no index land after the place that was asked for.
-        for run_up in (0, 2, 10, 60):
+        for run_up in (0, 2, 10, 60, seconds):
             self._container.seek(round((max(0.0, seconds - run_up) + self._zero) * av.time_base))
             self._ahead = self._frames(seconds - _RUN_IN)
             first = next(self._ahead, None)
@@ -87,3 +122,12 @@ class Film:
         scale = min(1.0, width / true_width, height / frame.height)
         size = max(2, round(true_width * scale)), max(2, round(frame.height * scale))
         return np.ascontiguousarray(np.rot90(frame.reformat(*size, "bgra").to_ndarray(), turns), np.uint8)
+
+
+def proxy_of(path: Path, start: float, end: float) -> bytes:
+    with opened(path) as container:
+        return Film(container, path).proxy(start, end)
+
+
+def proxy_film(data: bytes, path: Path) -> Film:
+    return Film(av.open(io.BytesIO(data), "r", "matroska"), path, proxy=True)

@@ -15,9 +15,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gesture_studio.speech.decoder import DECOYS, Segment, decode, new_decoder
+from gesture_studio.speech.decoder import DECOYS, RATE, Segment, decode, new_decoder
 from gesture_studio.speech.pronunciation import pronunciations
 
+_SILENT = 0.015
 _DECOY_SHARE = 0.9
 _ON_SCRIPT = 0.95
 """The chance that the next word is one that follows in the text."""
@@ -33,7 +34,14 @@ def names_of(words: Sequence[str]) -> list[str]:
 
 
 def recognize(words: tuple[str, ...], samples: NDArray[np.int16]) -> list[Segment]:
-    return decode(_decoder(words), samples)
+    """A word that is heard in silence was guessed from the text, and those around it have moved to make room."""
+    heard = decode(_decoder(words), samples)
+    silent = _SILENT * samples.std() if heard else 0
+    guessed = [
+        at for at, each in enumerate(heard) if samples[int(each.start * RATE) : int(each.end * RATE)].std() <= silent
+    ]
+    moved = {at + offset for at in guessed if heard[at].name not in DECOYS for offset in range(-2, 3)}
+    return [each._replace(name="") if at in moved else each for at, each in enumerate(heard)]
 
 
 @lru_cache(maxsize=1)

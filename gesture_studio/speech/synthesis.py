@@ -20,7 +20,9 @@ _ADVICE = {
     "darwin": "Add one in System Settings, under Accessibility, Spoken Content.",
     "win32": "Add one in Settings, under Time & language, Speech.",
 }
-NO_VOICE = "No voice is installed. " + _ADVICE.get(sys.platform, "Install one with: sudo apt install espeak-ng")
+_HOW = _ADVICE.get(sys.platform, "Install one with: sudo apt install --reinstall espeak-ng espeak-ng-data")
+NO_VOICE = f"No voice is installed. {_HOW}"
+BROKEN_VOICE = f"No voice is installed that works: the speech process keeps stopping. {_HOW}"
 
 
 class _System(NamedTuple):

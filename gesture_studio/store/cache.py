@@ -23,6 +23,9 @@ class Cache:
             return path.read_bytes()
         return None
 
+    def has(self, *key: object) -> bool:
+        return os.access(self._folder / _name(key), os.R_OK)
+
     def put(self, data: bytes, *key: object) -> None:
         name = _name(key)
         with suppress(OSError, UserError):

@@ -1,6 +1,7 @@
 """The one playhead, and the sound that it follows."""
 
 import importlib
+import os
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -257,8 +258,10 @@ class Player(QObject):
             return
         finished, seconds = playback.finished, playback.seconds
         if seconds is not None:
-            if playback.silence != self.silence:
-                self.silence = playback.silence
+            # The status bar has no room for a whole path.
+            silence = playback.silence.replace(f"{self._session.opened.path.parent}{os.sep}", "")
+            if silence != self.silence:
+                self.silence = silence
                 self.changed.emit()
             self._move(self.utterance_id, self.listener.on_clock(self._line, seconds) if self._line else seconds)
         if not finished or playback is not self._playback:

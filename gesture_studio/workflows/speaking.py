@@ -5,7 +5,8 @@ import json
 import struct
 import wave
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Lock
@@ -13,7 +14,7 @@ from typing import Self
 
 import numpy as np
 
-from gesture_studio.child import Child
+from gesture_studio.child import Child, ChildLost
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.repertoire import Speaker
 from gesture_studio.domain.timing import Viseme, spread, with_hand_times, word_times
@@ -91,7 +92,8 @@ class Voices:
 
     def installed(self) -> list[Voice]:
         """Raises `UserError` if there is none. The first call starts the speech process."""
-        return self._speaker.insist(synthesis.installed_voices, deadline=30)
+        with _speech_engine():
+            return self._speaker.insist(synthesis.installed_voices, deadline=30)
 
     def sound(
         self,
@@ -126,7 +128,7 @@ class Voices:
         if len(words) > MOST_WORDS or len(utterance.text) > 20 * MOST_WORDS:
             raise UserError(f"A line of more than {MOST_WORDS:,} words is not spoken. Split it.")
         # A voice never says a line the same way twice, and what is played must be what was timed.
-        with self._speaking:
+        with self._speaking, _speech_engine():
             if (kept := self._cache.get("sound", *key)) and (spoken := _unpacked(kept)):
                 return spoken
             spoken = self._speaker.insist(synthesis.synthesize, *key, deadline=10 + len(words) / 2)
@@ -169,6 +171,15 @@ def _words(utterance: Utterance) -> list[str]:
 
 def _with_visemes(sound: Sound, utterance: Utterance) -> Sound:
     return replace(sound, visemes=visemes_of(_words(utterance), sound.words))
+
+
+@contextmanager
+def _speech_engine() -> Iterator[None]:
+    """An engine that lacks its data ends its process with no word of why."""
+    try:
+        yield
+    except ChildLost as error:
+        raise UserError(synthesis.BROKEN_VOICE) from error
 
 
 def _packed(spoken: Spoken) -> bytes:

@@ -87,7 +87,7 @@ class Report(QDialog):
 
 def tell(session: Session, summary: str, problems: list[str]) -> None:
     if problems:
-        session.complain(summary, (f"List {len(problems):,}", lambda: Report(session, summary, problems).show()))
+        session.complain(summary, ("Show the list", lambda: Report(session, summary, problems).show()))
     else:
         session.notify(summary)
 
