@@ -27,6 +27,7 @@ def import_command(
     ] = None,
     sheet: Annotated[str | None, _option("NAME", "The sheet of a workbook.")] = None,
     time_unit: Annotated[Literal["s", "ms"] | None, typer.Option(help="The unit of times that state none.")] = None,
+    frame_rate: Annotated[float | None, typer.Option(min=1, max=100, help="For time codes that count frames.")] = None,
     encoding: Annotated[str | None, _option("NAME", "The file's encoding, such as shift-jis.")] = None,
     speaker: Annotated[str, _option("NAME", "Who speaks where the file names no one.")] = "",
     name: Annotated[str, _option("TEXT", "The new transcript's name. The default is the file's.")] = "",
@@ -46,7 +47,14 @@ def import_command(
             raise UserError(f"--role {given} is not NAME=ROLE, with one of the roles {', '.join(get_args(Role))}.")
         roles[track] = meant
     hints = Hints(
-        words_tier or (), gesture_tier or (), id_column, roles, encoding=encoding, time_unit=time_unit, sheet=sheet
+        words_tier or (),
+        gesture_tier or (),
+        id_column,
+        roles,
+        encoding=encoding,
+        time_unit=time_unit,
+        frame_rate=frame_rate,
+        sheet=sheet,
     )
     with progress_bar("Importing") as progress:
         imported = import_file(path, file, ImportOptions(hints, name, speaker, into, update, media, again), progress)

@@ -18,6 +18,8 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 _SEPARATORS = "\t;|,"
 """In the order that settles a tie: text and decimals hold commas far more often than they hold tabs."""
 _NUMBER = re.compile(r"[\d:]+([.,]\d+)?")
+_TIME_CODE = re.compile(r"(?<![\d;])\d\d[:;]\d\d[:;]\d\d;\d\d(?![\d;])")
+"""A video editor's, whose semicolons separate no cells."""
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 
 
@@ -50,7 +52,8 @@ def text_rows(text: str, name: str) -> list[Row]:
     if stated := re.match(r'"?sep=(.)"?\n', text):
         separator, text = stated[1], text[stated.end() :]
     else:
-        separator = max(_SEPARATORS, key=lambda each: _fit(text[:50_000], each))
+        sample = _TIME_CODE.sub("0", text[:50_000])
+        separator = max(_SEPARATORS, key=lambda each: _fit(sample, each))
     rows: list[list[str]] = []
     try:
         rows.extend(_reader(text, separator, strict=True))

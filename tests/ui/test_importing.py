@@ -53,7 +53,7 @@ def test_a_guess_is_shown_and_each_tier_can_get_a_role_and_a_speaker(qtbot, sess
     dialog = offer("a.eaf", eaf([("words", WORDS), ("words", WORDS[:2]), ("moves", [(0.6, 1, "Regress")])]))
     boxes = dialog.tracks.role_boxes
     assert [box.currentText() for box in boxes.values()] == ["Words", "Leave out", "Leave out"]
-    assert "more than one tier" in dialog.doubt.text() and "--" not in dialog.doubt.text()
+    assert "which tier holds the words" in dialog.doubt.text() and "--" not in dialog.doubt.text()
     qtbot.keyClicks(boxes["moves"], "G")
     qtbot.keyClicks(dialog.tracks.speaker_fields["words"], "Ann")
     previewed(qtbot, dialog)

@@ -39,7 +39,7 @@ def _all_spans(tracks: dict[str, Element]) -> dict[str, Spans]:
     """A secondary track takes its times from another, which may come later in the file."""
     spans: dict[str, Spans] = {}
     while waiting := [name for name in tracks if name not in spans]:
-        ready = [name for name in waiting if tracks[name].get("ref") in (None, *spans)]
+        ready = [name for name in waiting if tracks[name].get("ref") in (None, *spans) or len(tracks[name]) == 0]
         if not ready:
             track = tracks[waiting[0]]
             raise Unreadable(f"line {track.sourceline}", f"the track “{track.get('ref')}” is missing or has no times.")

@@ -23,7 +23,7 @@ _TIME = r"\d{1,4}:\d[\d:.,;]{0,20}(?<=\d)"
 _TIMING = re.compile(rf"(\[)?({_TIME})[ \t]*[-–—]+ ?>[ \t]*({_TIME})(?(1)\](.*)|(?:[ \t].*)?)")
 _SBV_TIMING = re.compile(r"(\d+:\d\d:\d\d\.\d{3}),(\d+:\d\d:\d\d\.\d{3})")
 _BROKEN_TIMING = re.compile(r"\S*\d:\S* *--+>|\d\d:\d\d:\d\d[.,]\d|--+> *\d+:")
-_NOT_A_CUE = re.compile(r"(NOTE|STYLE|REGION)($|\s)")
+_NOT_A_CUE = re.compile(r"(NOTE|STYLE|REGION|WEBVTT)($|\s)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>")
 _WORD_TIME = re.compile(rf"<({_TIME})>")
 _RUBY_TEXT = re.compile(r"<rt>[^<>]*")
@@ -171,7 +171,7 @@ def _unrolled(cues: list[_Cue]) -> list[_Cue]:
         count > 0 and (count < len(cue.lines) or cue.end - cue.start < 0.05)
         for count, cue in zip(repeats, cues, strict=True)
     )
-    if rolls * 3 >= len(cues) or any("<c>" in line for cue in cues[:50] for line in cue.lines):
+    if rolls * 3 >= len(cues) or any(re.search(r"\d><c[.>]", line) for cue in cues[:50] for line in cue.lines):
         for count, cue in zip(repeats, cues, strict=True):
             if not any(map(_WORD_TIME.search, cue.lines[:count])) or count < len(cue.lines):
                 del cue.lines[:count]
@@ -257,6 +257,6 @@ def _time_words(passage: Passage, text: str) -> None:
         return
     edges = [start or 0.0 for start in (*starts, waiting or passage.end)]
     edges[-1] = max(edges[-2:])
-    for token, (start, end) in zip(passage.words, pairwise(edges), strict=True):
-        check_span(start, end, passage.place)
-        token.start, token.end = start, end
+    if edges == sorted(edges):
+        for token, span in zip(passage.words, pairwise(edges), strict=True):
+            token.start, token.end = span

@@ -12,7 +12,7 @@ from gesture_studio.formats.transcripts.content import Content, Passage, TimeUni
 SECONDS_IN: dict[TimeUnit, float] = {"s": 1.0, "ms": 0.001}
 _LONGEST = 1000 * 3600
 _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]?\d)(?:[.,](\d+)|:(\d{3}))?")
-_FRAMES = re.compile(r"\d+:\d\d:\d\d[:;]\d\d")
+TIME_CODE = re.compile(r"(\d\d?)[:;](\d\d)[:;](\d\d)([:;])(\d\d)")
 _NUMBER = re.compile(r"([-+]?(?:\d[\d.,]{0,40}|[.,]\d{1,40})(?:e[-+]?\d{1,2})?) ?(ms|s|sec)?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"(?<=\d)[\s'’](?=\d{3})|(?<=\d)[.,](?=\d{3}[.,])")
 _SLIP = 0.5
@@ -52,9 +52,15 @@ def stamp_of(text: str) -> Stamp | None:
     return Stamp(value / 1000 if (found[2] or "").lower() == "ms" else value, bool(found[2]))
 
 
+def time_code_stamp(text: str, frame_rate: float) -> Stamp | None:
+    """A video editor's hours:minutes:seconds:frames. One with a semicolon drops frames, to keep to the clock."""
+    if not (found := TIME_CODE.fullmatch(text)) or int(found[5]) >= frame_rate:
+        return None
+    counted = int(found[1]) * 3600 + int(found[2]) * 60 + int(found[3]) + int(found[5]) / round(frame_rate)
+    return Stamp(counted if found[4] == ";" else counted * round(frame_rate) / frame_rate, True)
+
+
 def not_a_time(text: str, place: str) -> Unreadable:
-    if _FRAMES.fullmatch(text):
-        return Unreadable(place, f"“{text}” counts frames, at a rate that the file does not give. Export seconds.")
     return Unreadable(place, f"“{text[:60]}” is not a time. Write seconds, such as 75.5, or a clock, such as 1:15.5.")
 
 

@@ -21,8 +21,11 @@ _NAMES: tuple[tuple[Role, str], ...] = (
     ("speaker", "(speaker|character|char|sprecher|locuteur)(name|id|label)?"),
     ("speaker", "who|participant|npc|person|role|actor|voice|name"),
     ("words", "words?|token|wort|mot"),
-    ("words", "(line|dialogue|dialog|spoken|vo|utterance)?(text|line)|texte|texto"),
-    ("words", "dialogue|dialog|lines|utterance|sentence|speech|script|transcript|transcription|subtitle|caption"),
+    ("words", "(line|dialogue|dialog|spoken|vo|utterance)?text|texte|texto"),
+    (
+        "words",
+        "(dialogue|dialog|spoken|vo)line|dialogue|dialog|lines?|utterance|sentence|speech|script|transcript|transcription|subtitle|caption",
+    ),
     ("words", "(text|line|dialogue|dialog)(en|english|enus|engb)|(en|english|source)(text|line)?|content|phrase"),
     ("directions", "(stage|acting|voice|performance)?directions?|parenthetical|delivery|actingnotes?"),
     ("intent", "(gesture|gestural)?intent|gestures?(label|name|meaning)?|(left|right|lh|rh)(hand|gesture|intent)*"),

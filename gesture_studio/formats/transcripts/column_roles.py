@@ -7,7 +7,7 @@ from statistics import mean
 
 from gesture_studio.domain.repertoire import label_key
 from gesture_studio.domain.words import bare
-from gesture_studio.formats.transcripts.clock import stamp_of
+from gesture_studio.formats.transcripts.clock import TIME_CODE, stamp_of
 from gesture_studio.formats.transcripts.column_names import VAGUE, named_role
 from gesture_studio.formats.transcripts.content import GESTURE_ROLES, Doubt, Hints, Role, find_name, listed
 from gesture_studio.formats.transcripts.table import Table
@@ -93,22 +93,26 @@ class Columns:
         unknown = [i for i in self.free() if i not in self._named and self._is_numeric(i)]
         unknown = [i for i in unknown if not re.search(r"frame|sample|min\b", self.table.names[i], re.IGNORECASE)]
         numeric = [index for index in unknown if self.table.mostly(index, stamp_of, 0.5)]
-        if unknown and not numeric and not self.table.headed and ":" in self.table.values(unknown[0])[0]:
-            self.roles[unknown[0]] = "start"  # Time codes that count frames, which are then refused.
+        if not numeric and not self.table.headed:
+            codes = [index for index in unknown if self.table.mostly(index, TIME_CODE.fullmatch)]
+            self.roles |= dict(zip(codes, TIME_ROLES, strict=False))
         rows = [[stamp_of(row.cells[index]) for index in numeric] for row in self.table.rows[:500]]
         series = zip(*([stamp.value for stamp in row if stamp] for row in rows if all(row)), strict=True)
         values = dict(zip(numeric, series, strict=False))
-        if len(values) > 2 or self.table.headed or not any(":" in self.table.values(i)[0] for i in values):
-            counts = [
-                i for i, own in values.items() if len(own) > 1 and _share(own, own[1:], lambda a, b: b - a == 1) == 1
-            ]
-            values = {i: own for i, own in values.items() if i not in counts[:1] or len(values) == 2}
-        start = next((i for i, own in values.items() if len(own) < 4 or _share(own, own[1:], float.__le__) > 0.7), None)
+        if len(values) != 2:
+            # A column that counts the rows is no time.
+            counts = (i for i, own in values.items() if own[1:] and all(b - a == 1 for a, b in pairwise(own)))
+            values.pop(next(counts, -1), None)
+        # ELAN's times start again with each tier, but no end is before its start.
+        bounded = {first for first, second in pairwise(values) if _ends(values[first], values[second], 0.98)}
+        start = next((index for index, own in values.items() if index in bounded or _rises(own)), None)
         if start is None:
             return
         starts = values[start]
         later = [index for index in values if index > start and not _same_times(starts, values[index])]
-        if later and _share(starts, values[later[0]], float.__le__) > 0.7 and _rises(values[later[0]]):
+        if self.table.headed and not (later and starts[1:] and _ends(values[later[0]][:-1], starts[1:], 0.7)):
+            return  # Under unknown names, numbers that do not follow each other as times do are scenes or takes.
+        if later and _ends(starts, values[later[0]], 0.7 if _rises(values[later[0]]) else 0.98):
             self.roles |= {start: "start", later[0]: "end"}
         elif later and not self.table.headed:
             self.roles |= {start: "start", later[0]: "duration"}
@@ -252,8 +256,8 @@ class Columns:
         return index == other or sum(bare(r.cells[index]) == bare(r.cells[other]) for r in rows) * 2 > len(rows)
 
 
-def _share(first: Sequence[float], second: Sequence[float], test: Callable[[float, float], bool]) -> float:
-    return mean(test(a, b) for a, b in zip(first, second, strict=False))
+def _ends(starts: Sequence[float], ends: Sequence[float], share: float) -> bool:
+    return mean(start <= end for start, end in zip(starts, ends, strict=True)) > share
 
 
 def _rises(values: Sequence[float]) -> bool:

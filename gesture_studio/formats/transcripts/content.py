@@ -38,8 +38,11 @@ class Hints:
     """By the name of a tier."""
     encoding: str | None = None
     time_unit: TimeUnit | None = None
+    frame_rate: float | None = None
     sheet: str | None = None
     gestures_only: bool = False
+    previewed: bool = False
+    """The user sees each guess before the import, so one is made even where it could be done without."""
     known_speakers: Sequence[str] = ()
     """Names that are sure to be speakers when they stand before a colon."""
 

@@ -7,7 +7,16 @@ from itertools import pairwise, takewhile
 from gesture_studio.domain.timing import estimated_duration
 from gesture_studio.domain.transcript import Span
 from gesture_studio.formats.sheet_cells import Row
-from gesture_studio.formats.transcripts.clock import SECONDS_IN, Stamp, check_span, likely_unit, not_a_time, stamp_of
+from gesture_studio.formats.transcripts.clock import (
+    SECONDS_IN,
+    TIME_CODE,
+    Stamp,
+    check_span,
+    likely_unit,
+    not_a_time,
+    stamp_of,
+    time_code_stamp,
+)
 from gesture_studio.formats.transcripts.column_names import stated_unit
 from gesture_studio.formats.transcripts.column_roles import NO_VALUE, Columns
 from gesture_studio.formats.transcripts.content import Content, Doubt, TimeUnit, Unreadable
@@ -29,8 +38,9 @@ def row_spans(columns: Columns, content: Content) -> list[Span | None]:
     unit = units[0] or units[1] or columns.hints.time_unit
     cells = [row.cells[index] for row in table.rows for index in (start, second) if index is not None]
     grouped = _in_thousands([cell for cell in cells if cell.lower() not in NO_VALUE], unit)
-    starts = _stamps(table.rows, start, grouped)
-    seconds = [None] * len(starts) if second is None else _stamps(table.rows, second, grouped)
+    rate = columns.hints.frame_rate or _guessed_rate(cells, content)
+    starts = _stamps(table.rows, start, grouped, rate)
+    seconds = [None] * len(starts) if second is None else _stamps(table.rows, second, grouped, rate)
     if unit is None:
         later = [*starts[1:], None] if second is None else seconds
         unit = _guessed_unit(starts, later, texts, content, lengths=second != end, of_words=words is not None)
@@ -67,8 +77,16 @@ def _in_thousands(cells: Sequence[str], unit: TimeUnit | None) -> bool:
     )
 
 
-def _stamps(rows: Sequence[Row], column: int, grouped: bool) -> list[Stamp | None]:
-    stamps = [stamp_of(re.sub("[.,]", "", row.cells[column]) if grouped else row.cells[column]) for row in rows]
+def _guessed_rate(cells: Sequence[str], content: Content) -> float:
+    frames = [int(found[5]) for cell in cells if (found := TIME_CODE.fullmatch(cell))]
+    if frames:
+        content.doubt = Doubt("its times count frames, at a rate that it does not give.", "--frame-rate NUMBER")
+    return next(rate for rate in (25, 30, 50, 60, 100) if rate > max(frames, default=0))
+
+
+def _stamps(rows: Sequence[Row], column: int, grouped: bool, frame_rate: float) -> list[Stamp | None]:
+    cells = (re.sub("[.,]", "", row.cells[column]) if grouped else row.cells[column] for row in rows)
+    stamps = [stamp_of(cell) or time_code_stamp(cell, frame_rate) for cell in cells]
     for row, stamp in zip(rows, stamps, strict=True):
         if stamp is None and row.cells[column].lower() not in NO_VALUE:
             raise not_a_time(row.cells[column], f"row {row.number}")

@@ -16,7 +16,7 @@ _SOUND = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"[.!?…:][\"'”’»]*$")
-_FILLERS = re.compile(r"!?sil|sp|spn|<[^<>]*>|\{[^{}]*\}|\+\+\w+\+\+", re.IGNORECASE)
+_FILLERS = re.compile(r"!?sil|sp|spn|h#|<[^<>]*>|\{[^{}]*\}|\+\+\w+\+\+", re.IGNORECASE)
 _TAG = re.compile(r"</?[A-Za-z][^<>]{0,300}>|</>|<#[0-9A-Fa-f]{3,8}>|\{\\[^{}]{0,300}\}")
 _BREAK = re.compile(r"<br\s*>|<[A-Za-z][^<>]{0,300}/>|\\[nN]")
 _GAME_TAG = re.compile(r"\[(/\w*|\w+=[^\[\]]{0,300}|[bius])\]|\{(/\w+|\w+=[^{}]{0,300}|[biuswp])\}|\\[A-Za-z]\[\d+\]")
@@ -103,7 +103,7 @@ def _unspoken(text: str) -> Iterator[re.Match[str]]:
             continue  # Part of a word, as in "friend(s)".
         leads = not is_word(before) or before.rstrip(" ").endswith("\n")
         closes = not is_word(after) or after.lstrip(" ").startswith("\n")
-        sound = len(inside.split()) <= 3 and _SOUND.search(inside)
+        sound = len(inside.split()) <= 3 and (_SOUND.search(inside) or (inside.isupper() and " " in inside))
         apart = (leads and closes) or (
             (leads or _SENTENCE_END.search(before.rstrip())) and not _SENTENCE_END.search(inside)
         )

@@ -98,12 +98,13 @@ def _named_header(rows: Sequence[Row], hints: Hints, usual: int) -> int | None:
 
 def _first_data(rows: Sequence[Row], usual: int) -> int:
     """The first row that is not a title. A word that an aligner did not find also has one cell, but stands close."""
-    for index, (row, following) in enumerate(pairwise(rows[:31])):
-        text = " ".join(filter(None, row.cells))
-        apart = " " in text or following.number > row.number + 1 or len(row.cells) < usual
-        if not (_filled(row) < usual and apart and (_filled(row) == 1 or len(row.cells) < usual - 1)):
-            return index
-    return 0 if len(rows) > 30 else len(rows) - 1
+    first = 0
+    for index, (row, following) in enumerate(pairwise(rows[:31]), 1):
+        if not (_filled(row) < usual and (_filled(row) == 1 or len(row.cells) < usual - 1)):
+            break
+        if any(" " in cell for cell in row.cells) or following.number > row.number + 1 or len(row.cells) < usual:
+            first = index
+    return first
 
 
 def _heads(row: Row, below: Sequence[Row]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from gesture_studio.domain.placing import Spans
 from gesture_studio.domain.words import bare, is_word
-from gesture_studio.formats.transcripts.content import Doubt, Hints, Role, find_name
+from gesture_studio.formats.transcripts.content import Doubt, Hints, Role, find_name, listed
 from gesture_studio.formats.transcripts.tier import Tier
 from gesture_studio.formats.transcripts.vocabulary import (
     detail_role,
@@ -62,7 +62,7 @@ def cast_tiers(tiers: Sequence[Tier], hints: Hints, *, words: bool = True) -> Ca
     if words and "words" not in given.values():
         _guess_words(free, casting, sure_only=bool(hints.gesture_tiers) or hints.gestures_only)
     if not hints.gesture_tiers:
-        _guess_gestures([tier for tier in free if tier not in casting.roles], casting, hints.gestures_only)
+        _guess_gestures([tier for tier in free if tier not in casting.roles], casting, hints)
     casting.roles = {tier: role for tier, role in casting.roles.items() if role != "skip"}
     _name_unnamed(casting)
     casting.speakers |= {named(name): speaker.strip() for name, speaker in hints.speakers.items()}
@@ -87,14 +87,18 @@ def _guess_words(free: Sequence[Tier], casting: Casting, *, sure_only: bool) -> 
     else:
         chosen = [tier for tier in candidates if _reads_as_speech(tier) and not tier.parent]
         people = {tier.speaker for tier in chosen} - {""}
-        sure = len(chosen) <= 1 or len(people) == len(chosen)
-        if sure_only and not (sure and sum(len(e.text.split()) for t in chosen for e in t.entries[:_SEEN]) >= 30):
+        ample = sum(len(entry.text.split()) for tier in chosen for entry in tier.entries[:_SEEN]) >= 30
+        # Beside tiers that code gestures, a few words are more likely one more code than speech.
+        coded = sure_only or any(_about_gestures(tier) or detail_role(tier.name) for tier in free)
+        sure = (len(chosen) <= 1 or len(people) == len(chosen)) and (ample or not (chosen and coded))
+        if sure_only and not sure:
             return
         if not chosen and len(free) == len(candidates) == 1:
             chosen = candidates
     casting.roles |= dict.fromkeys(chosen, "words")
     if not sure:
-        casting.doubt = Doubt.between((tier.name for tier in hinted or candidates), "tier", "words", "--words-tier")
+        question = f"it is not plain which tier holds the words: {listed(tier.name for tier in hinted or free)}."
+        casting.doubt = Doubt(question, "--words-tier NAME" + " or --gesture-tier NAME" * (not hinted))
 
 
 def _unrepeated(tiers: Sequence[Tier]) -> list[Tier]:
@@ -112,15 +116,15 @@ def _unrepeated(tiers: Sequence[Tier]) -> list[Tier]:
     return [tier for tier in tiers if tier in kept]
 
 
-def _guess_gestures(free: Sequence[Tier], casting: Casting, gestures_only: bool) -> None:
+def _guess_gestures(free: Sequence[Tier], casting: Casting, hints: Hints) -> None:
     found = [tier for tier in free if _about_gestures(tier)]
-    if not found and gestures_only:
+    if not found and hints.gestures_only:
         found = [tier for tier in free if not _speech_rank(tier) and not _NEITHER & set(name_parts(tier.name))]
     slots = defaultdict(list)
     for tier in found:
         slots[casting.speakers[tier], hand_in_name(tier.name), _gesture_role(tier)].append(tier)
     sure = all(len(own) == 1 for own in slots.values())
-    if not sure and "words" in casting.roles.values() and not gestures_only:
+    if not sure and "words" in casting.roles.values() and not (hints.gestures_only or hints.previewed):
         return  # The words can be imported without settling this. The tiers are named among those left out.
     for (*_, role), own in slots.items():
         casting.roles[max(own, key=lambda tier: "intent" in name_parts(tier.name))] = role

@@ -14,12 +14,13 @@ _LABEL = re.compile(
 )
 _PARTICLES = frozenset({"al", "bin", "da", "de", "del", "der", "di", "du", "la", "le", "of", "the", "van", "von"})
 _OPENERS = re.compile(
-    r"(a |an |the |my |our |your )?(note|notes|nb|ps|remember|listen|look|imagine|consider|first(ly)?|second(ly)?"
+    r"(i|we|you|they|here|there|this) .*|(a |an |the |my |our |your )?"
+    r"(note|notes|nb|ps|remember|listen|look|imagine|consider|first(ly)?|second(ly)?"
     r"|third(ly)?|fourth|fifth|one|two|three|four|five|finally|lastly|next|then|now|so|and|but|or|also|again|yes|no"
-    r"|ok(ay)?|well|today|tomorrow|yesterday|warning|caution|important|attention|example|result|fact|problem|solution"
+    r"|ok(ay)?|well|today|tomorrow|yesterday|warning|caution|important|attention|example|result|fact|problem"
     r"|goal|point|truth|rule|tip|summary|title|subject|topic|date|time|source|update|breaking|reminder|translation"
     r"|introduction|conclusion|opening|closing|end|bottom line|good news|bad news|in short|think|please|quote|step"
-    r"|part|chapter|section|scene|act|slide|lesson|day|(mon|tues|wednes|thurs|fri|satur|sun)day)"
+    r"|solution|part|chapter|section|scene|act|slide|lesson|day|(mon|tues|wednes|thurs|fri|satur|sun)day)"
     r"( (\d+|[ivx]+|one|two))?",
     re.IGNORECASE,
 )
@@ -61,7 +62,9 @@ def speaker_keys(lines: Sequence[str], known: Iterable[str]) -> set[str]:
     proper = {label_key(name) for name in set(names) if is_name(name)}
     # "Washington: the city that…" goes on in lower case, and a speech does not.
     opening = {label_key(label.name) for label in labels if label and not label.rest[:1].islower()} & proper
-    first = {label_key(label.name) for label in labels[:1] if label} & opening
+    first = {label_key(label.name) for label in labels[:1] if label} & proper
+    opening = proper if first and len(proper) > 1 else opening
+    first &= opening
     dialogue = first or proper & recurring or (len(opening) > 1 and len(names) >= 0.15 * len(lines))
     habitual -= {label_key(name) for name in set(names) if _OPENERS.fullmatch(name)}
     return keys | habitual | (proper & recurring) | (opening if dialogue and not in_capitals else first)

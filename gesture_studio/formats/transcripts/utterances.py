@@ -1,6 +1,7 @@
 """Cutting passages into utterances."""
 
 import heapq
+import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
@@ -17,6 +18,7 @@ class _Limits(NamedTuple):
     words: int
 
 
+_ITEM_NUMBER = re.compile(r"\d{1,2}\.")
 _PUNCTUATED, _UNPUNCTUATED = _Limits(pause=3.0, words=80), _Limits(pause=0.6, words=30)
 
 
@@ -58,7 +60,7 @@ def _pieces(stream: Sequence[Passage]) -> Iterator[list[_Placed]]:
     first = 0
     for index, word in enumerate(words):
         here, following = word.passage, words[index + 1].passage if index + 1 < len(words) else None
-        if following is here and here.whole:
+        if following is here and (here.whole or (index == first and _ITEM_NUMBER.fullmatch(texts[index]))):
             continue
         apart = following is None or (
             following is not here

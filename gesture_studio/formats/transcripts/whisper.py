@@ -45,7 +45,7 @@ def holds_json(text: str) -> bool:
 
 def read_whisper(text: str, hints: Hints) -> Content:
     try:
-        data = json.loads(text, parse_constant=lambda _: None)
+        data = json.loads(text, strict=False, parse_constant=lambda _: None)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise Unreadable(place, f"the JSON is damaged or cut off ({error.msg.removesuffix(' at')}).") from error

@@ -122,7 +122,9 @@ class ImportDialog(QDialog):
             speakers=dict(self.tracks.speakers),
             encoding=form.encoding.currentData(),
             time_unit=form.time_unit.currentData(),
+            frame_rate=form.frame_rate.currentData(),
             sheet=form.sheet.currentData(),
+            previewed=True,
         )
         return form.options(hints)
 

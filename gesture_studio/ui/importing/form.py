@@ -31,6 +31,7 @@ _ENCODINGS = {
     "Korean": "cp949",
 }
 _TIME_UNITS = {"Automatic": None, "Seconds": "s", "Milliseconds": "ms"}
+_FRAME_RATES = {"Best guess": None} | {f"{rate:g}": rate for rate in (23.976, 24, 25, 29.97, 30, 50, 59.94, 60)}
 _USES = {"A new transcript": "new", "Gestures for a transcript": "into", "A revision of a transcript": "update"}
 
 
@@ -52,6 +53,7 @@ class ImportForm(QWidget):
         self.media = QLineEdit(str(media or ""), placeholderText="None")
         self.sheet = combo("Sheet", {}, lambda _: self.edited.emit(True))
         self.time_unit = combo("Unit of time", _TIME_UNITS, lambda _: self.edited.emit(False))
+        self.frame_rate = combo("Frame rate", _FRAME_RATES, lambda _: self.edited.emit(False))
         self.encoding = combo("Encoding", _ENCODINGS, lambda _: self.edited.emit(True))
         browse = (
             icon_button("speaker-high", "Choose a recording", self._ask_recording),
@@ -66,6 +68,7 @@ class ImportForm(QWidget):
             self._group("Recording", self.media, *browse),
             self._group("Sheet", self.sheet),
             self._group("Unit of time", self.time_unit),
+            self._group("Frame rate", self.frame_rate),
             self._group("Encoding", self.encoding),
         )
         self.setLayout(column(*groups, None, spacing=14))
@@ -90,12 +93,14 @@ class ImportForm(QWidget):
             set_choices(self.sheet, {name: name for name in sorted(sheets)}, sheets[0])
         new = self.use.currentData() == "new"
         timed_sheet = preview and preview.reading.format == "Sheet" and any(g.start for g in preview.glimpses)
+        doubt = preview.reading.doubt if preview else None
         shown = {
             self.transcript: not new,
             self.name: new,
             self.speaker: preview and preview.has_unnamed,
             self.sheet: self.sheet.count() > 1,
             self.time_unit: timed_sheet or self.time_unit.currentData(),
+            self.frame_rate: (doubt and "frame" in doubt.option) or self.frame_rate.currentData(),
             self.encoding: self._is_file and not sheets,
         }
         for field, visible in shown.items():

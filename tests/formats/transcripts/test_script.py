@@ -25,6 +25,7 @@ def pasted(text, **hints):
         ["We met at 5 p.m. on Monday.", "So did I.", "Well... maybe."],
         ["He said, “We lost.", "We won.”", "Is that so?"],
         ["It is in B♭ ♬.", "Sing it ☝ now."],
+        ["1. We save.", "2. Then we spend."],
         ["It rose in 2019.", "40 people came, e.g. nurses."],
     ],
 )
@@ -136,3 +137,7 @@ def test_a_script_past_the_limit_is_refused(monkeypatch):
     assert len(texts(pasted("One two. " * 5))) == 5
     with pytest.raises(UserError, match="limit of 10 words"):
         pasted("One two. " * 6)
+
+
+def test_a_dialogue_in_lower_case_has_its_speakers():
+    assert said(pasted("Ann: and so\nwe go on\nBob: yes\nright")) == [("Ann", "and so we go on"), ("Bob", "yes right")]

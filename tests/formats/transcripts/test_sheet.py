@@ -62,6 +62,7 @@ def test_lines_are_found_under_any_header_or_none(tmp_path, sheet, hints):
         "We,we,0.5,0.8\nlost,<unk>,0.8,1.25\nsil,sil,1.25,2\n",
         "0.5\t0.8\tWe\n0.8\t1.25\tlost\n",
         "0,5;0,3;We\n0,8;0,45;lost\n",
+        "Title,,\nBy someone,,\n,,\nWe,0.5,0.8\nlost,0.8,1.25\n",
         "0.5 0.8 We\n0.8 1.25 lost\n",
         "1,We,0.5,0.8,0.93\n2,lost,0.8,1.25,0.4\n",
         "id,Wort,t1,t2\n1,We,00:00:00.500,00:00:00.800\n2,lost,00:00:00.800,00:00:01.250\n",
@@ -120,7 +121,7 @@ def test_a_duration_is_not_taken_for_a_label(tmp_path, label):
         ("word,start,end\nWe,1,2\nwon,3,2.5\n", "row 3: the times run backward"),
         ("word,start,end\nWe,1,2\nwon,2,3\nit,3", "row 4: .*cut off"),
         ("word,start,end\nWe,1,2\nwon,soon,3\nit,3,4\n", "row 3: “soon” is not a time"),
-        ("text,start,end\nWe won,00:00:01:12,00:00:02:03\n", "row 2: .*counts frames"),
+        ("text,start,end\nWe won,00:00:01:12,00:00:02:03\n", "count frames.*--frame-rate"),
         ("word,start,end\nWe,10,30\nwon,30,55\n", "seconds or milliseconds.*--time-unit"),
         ("id,text EN,English\nL1,One.,Two.\n", "“text EN”, “English”.*--words-tier"),
         ("Hello, all of you.\nWe won.\nSo we did.\n", "more than one column could hold the words"),
@@ -160,3 +161,18 @@ def test_written_text_is_no_formula_and_reads_back_the_same(tmp_path):
     (tmp_path / "a.csv").write_bytes(csv_bytes([cells, [-1.5, None, "", "x"]]))
     assert (tmp_path / "a.csv").read_text("utf-8-sig").startswith("'=1+1,'-é,''=quoted,")
     assert [row.cells for row in read_rows(tmp_path / "a.csv")] == [cells, ["-1.5", "", "", "x"]]
+
+
+def test_time_codes_are_read_at_the_rate_that_is_given(tmp_path):
+    sheet = "Start Time,End Time,Text\n00:00:01:12,00:00:02:06,We\n00;16;40;00,00;16;40;12,won\n"
+    assert word_times(read_file(tmp_path, "a.csv", sheet, frame_rate=24)) == [("We", 1.5, 2.25), ("won", 1000, 1000.5)]
+
+
+def test_times_that_start_again_with_each_of_many_tiers_are_still_found(tmp_path):
+    sheet = "".join(f"tier {n}\tAnn\t{9 - n}.5\t{10 - n}.0\tlabel {n}\n" for n in range(8))
+    assert seen(read_file(tmp_path, "a.txt", sheet, gesture_tiers=["tier 7"])) == [("label 7", 2.5, 3)]
+
+
+def test_numbers_of_scenes_and_lengths_are_not_times(tmp_path):
+    lines = read_file(tmp_path, "a.csv", "Scene,Max,Text\n1,80,One.\n1,80,Two.\n3,90,Three.\n").draft.utterances
+    assert [(line.start, line.columns["Scene"]) for line in lines] == [(None, "1"), (None, "1"), (None, "3")]

@@ -1,6 +1,8 @@
 import pytest
 
 from gesture_studio.domain.errors import UserError
+from gesture_studio.formats.transcripts.content import Hints
+from gesture_studio.formats.transcripts.reading import read
 from tests.formats.transcripts.reading_samples import (
     ANVIL,
     WORDS,
@@ -157,3 +159,15 @@ def test_a_long_gesture_among_short_ones_is_still_found(tmp_path):
     spans = [(0, 90, "Long"), *((n, n + 1, "Short") for n in range(100, 105))]
     tiers = [("gesture", spans), ("gesture type", [(80, 81, "beat")])]
     assert [each.type for each in read_file(tmp_path, "a.eaf", eaf(tiers)).draft.gestures] == ["beat", *[None] * 5]
+
+
+def test_a_code_beside_gesture_tiers_is_not_taken_for_speech(tmp_path):
+    with pytest.raises(UserError, match="--words-tier"):
+        read_file(tmp_path, "a.eaf", eaf([("motion", [(1, 2, "cycle")]), ("unit", [(0, 3, "first")])]))
+
+
+def test_rival_gesture_tiers_are_left_out_by_the_command_and_guessed_between_in_the_dialog(tmp_path):
+    text = eaf([("words", WORDS), ("Gesture label", [(1, 2, "arms")]), ("Gesture intent", [(1, 2, "Collect")])])
+    assert "“Gesture label”, “Gesture intent”" in read_file(tmp_path, "a.eaf", text).notes[0]
+    previewed = read(tmp_path / "a.eaf", Hints(previewed=True))
+    assert seen(previewed) == [("Collect", 1, 2)] and previewed.doubt
