@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gesture_studio.domain.draft import Draft
-from gesture_studio.formats.transcripts.content import Hints, counted
+from gesture_studio.domain.words import counted
+from gesture_studio.formats.transcripts.content import Hints
 from gesture_studio.formats.transcripts.reading import Reading, read
 from gesture_studio.workflows.importing import Script
 

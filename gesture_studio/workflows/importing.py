@@ -12,8 +12,9 @@ from gesture_studio.domain.gesture import Gesture
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.repertoire import Speaker
 from gesture_studio.domain.transcript import Source, Transcript, Utterance
+from gesture_studio.domain.words import counted
 from gesture_studio.files import replacing
-from gesture_studio.formats.transcripts.content import Hints, counted, listed
+from gesture_studio.formats.transcripts.content import Hints, listed
 from gesture_studio.formats.transcripts.reading import Reading, read
 from gesture_studio.workflows.open_project import Job, OpenProject, Progress, relative_to_project
 from gesture_studio.workflows.repertoires import shipped_repertoire

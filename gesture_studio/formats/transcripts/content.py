@@ -148,10 +148,6 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(f"“{name}”" for name in names) or "none"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def sample(texts: Iterable[str]) -> str:
     """The first few values, on one line."""
     shown = ""

@@ -8,7 +8,8 @@ from gesture_studio.domain.gesture import Gesture, Observation
 from gesture_studio.domain.placing import Spans
 from gesture_studio.domain.repertoire import GestureType, Hand, label_key
 from gesture_studio.domain.transcript import Span
-from gesture_studio.formats.transcripts.content import GESTURE_ROLES, Role, Unreadable, counted
+from gesture_studio.domain.words import counted
+from gesture_studio.formats.transcripts.content import GESTURE_ROLES, Role, Unreadable
 from gesture_studio.formats.transcripts.speech import joined, legible
 from gesture_studio.formats.transcripts.tier import Entry, Tier
 from gesture_studio.formats.transcripts.tier_roles import Casting

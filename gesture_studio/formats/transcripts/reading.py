@@ -9,11 +9,12 @@ from typing import NamedTuple
 from gesture_studio.domain.bulk import in_bulk
 from gesture_studio.domain.draft import Draft
 from gesture_studio.domain.errors import UserError
+from gesture_studio.domain.words import counted
 from gesture_studio.files import read_text
 from gesture_studio.formats.sheet_cells import WORKBOOK_SUFFIXES, read_workbook
 from gesture_studio.formats.transcripts.anvil import read_anvil
 from gesture_studio.formats.transcripts.captions import holds_cues, read_captions
-from gesture_studio.formats.transcripts.content import Content, Doubt, Hints, Track, Unreadable, counted, listed
+from gesture_studio.formats.transcripts.content import Content, Doubt, Hints, Track, Unreadable, listed
 from gesture_studio.formats.transcripts.eaf import read_eaf
 from gesture_studio.formats.transcripts.script import read_script
 from gesture_studio.formats.transcripts.sheet import holds_table, read_sheet, read_sheets

@@ -10,6 +10,7 @@ from itertools import pairwise
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.repertoire import label_key
 from gesture_studio.domain.transcript import Span
+from gesture_studio.domain.words import counted
 from gesture_studio.formats.sheet_cells import Row, text_rows
 from gesture_studio.formats.transcripts.clock import in_time_order, stamp_of, timed
 from gesture_studio.formats.transcripts.column_names import named_role, names_a_recording
@@ -24,7 +25,6 @@ from gesture_studio.formats.transcripts.content import (
     Track,
     Unreadable,
     check_size,
-    counted,
     find_name,
     listed,
     sample,
