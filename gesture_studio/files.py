@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -68,9 +67,9 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         text = found.unicode_markup or ""
         if text and found.contains_replacement_characters:
             raise not_text
-    if re.search(r"[\x00-\x08\x0e-\x19]", text):
+    if any(chr(control) in text for control in (*range(0x09), *range(0x0E, 0x1A))):
         raise not_text
-    return re.sub(r"\r{1,2}\n|\r", "\n", text)
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager
