@@ -9,6 +9,7 @@ import typer
 
 from gesture_studio.cli import selecting
 from gesture_studio.cli.export import CharacterName, DialectName
+from gesture_studio.cli.terminal import notice
 
 commands = typer.Typer()
 
@@ -45,6 +46,7 @@ def perform(
 ) -> None:
     """Answer each line of standard input with one line of JSON: its gestures and its BML."""
     from gesture_studio.api import open_performer
+    from gesture_studio.selection.builtin import encoder
     from gesture_studio.workflows.serving import answers
 
     with open_performer(
@@ -58,6 +60,8 @@ def perform(
         approved_only=approved_only,
         deadline=deadline,
     ) as performer:
+        if selector == "builtin" and not encoder.encoder_installed():
+            notice(encoder.MISSING)
         # A full collection that walked all that was loaded would make some line late.
         gc.freeze()
         for answer in answers(performer, sys.stdin.buffer):

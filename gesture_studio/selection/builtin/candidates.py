@@ -40,7 +40,7 @@ class Candidate:
     def confidence(self) -> float:
         """A word draws a gesture by itself, or by the image that it gives, if that image is clear."""
         vividness = 1.0 if self.given else _VIVIDNESS.get(self.sense.name, 0.55)
-        return self.favour * max(self.pull * math.pow(self.fit, 0.2), vividness * math.pow(self.fit, 1.5))
+        return self.favour * max(self.pull * math.pow(self.fit, 0.15), vividness * math.pow(self.fit, 1.8))
 
     def reason(self, sentence: Sentence) -> str:
         """Such as "'put' + 'into': something is put in a container"."""
@@ -69,7 +69,7 @@ def from_match(sentence: Sentence, match: Match, intent_id: str) -> Candidate:
 
 
 def phrase(sentence: Sentence, candidate: Candidate, closed: Container[int]) -> tuple[int, ...]:
-    """The cue's tokens, with its article and what completes it: "into a trust fund". It keeps off `closed` words."""
+    """The cue's tokens, with its article or verb and what completes it: "into a trust fund". It keeps off `closed` words."""
 
     def free(index: int) -> bool:
         return index < len(sentence) and not sentence.opens(index) and sentence.word_of[index] not in closed
@@ -79,6 +79,8 @@ def phrase(sentence: Sentence, candidate: Candidate, closed: Container[int]) -> 
     first, last = candidate.tokens[0], candidate.tokens[-1]
     if sentence.has(first - 1, "article") and not sentence.opens(first) and sentence.word_of[first - 1] not in closed:
         first -= 1
+    elif sentence.has(first, "preposition") and not sentence.opens(first) and sentence.word_of[first - 1] not in closed:
+        first -= sentence.inflects(first - 1, "verb") and not sentence.has(first - 1, "function")
     index = last + 1
     if free(index) and (sentence.tokens[index] in ("of", "to") or sentence.has(index, "particle")):
         index += 1

@@ -17,7 +17,7 @@ from gesture_studio.selection.builtin.reading import Vectors, load_reader
 _WAYS = {"progress": "a movement that here leads forward", "regress": "a movement that here leads back"}
 _PHRASE_PAR, _GIST_PAR = 0.3, 0.2
 """The share that the head must give a sense, in the phrase and in the sentence, to leave a cue as strong as it was."""
-_UNCUED = 0.6
+_UNCUED = 0.7
 """The share that makes a word a candidate with no cue."""
 
 

@@ -148,8 +148,8 @@ def winners(matches: Iterable[Match]) -> list[Match]:
     return sorted(kept, key=lambda each: each.tokens)
 
 
-def _precedence(match: Match) -> tuple[int, bool, float, int]:
-    return -len(match.tokens), not match.cue.given, -match.cue.strength, -len(match.cue.slots)
+def _precedence(match: Match) -> tuple[int, bool, bool, float]:
+    return -len(match.tokens), not match.cue.given, match.cue.sense.name != NOTHING, -match.cue.strength
 
 
 def _swallows(longer: Match, shorter: Match) -> bool:

@@ -11,6 +11,10 @@ from gesture_studio.files import explained, user_folder, write_whole
 NAME = "Xenova/all-MiniLM-L6-v2"
 MEGABYTES = 24
 FOLDER_VARIABLE = "GESTURE_STUDIO_ENCODER"
+MISSING = (
+    "The encoder is not installed, so these suggestions come from cue phrases alone. "
+    "Choose Suggest > Download the encoder, or run: gesture-studio download"
+)
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 
 
@@ -36,8 +40,17 @@ def encoder_installed() -> bool:
     return encoder_files() is not None
 
 
-def download_encoder(progress: Callable[[int, int], None] = lambda done, total: None) -> None:
+def _refuse_if_named() -> None:
+    if folder := os.environ.get(FOLDER_VARIABLE):
+        raise UserError(
+            f"{FOLDER_VARIABLE} says that the encoder is read from {folder}. "
+            f"Put {' and '.join(_FILES)} of {NAME} there, or unset the variable."
+        )
+
+
+def download_encoder(progress: Callable[[int, int], None], *, force: bool = False) -> None:
     """Fetch the encoder into the user's Hugging Face cache. `progress` is told of bytes, and may raise `Cancelled`."""
+    _refuse_if_named()
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils.tqdm import tqdm
 
@@ -51,7 +64,7 @@ def download_encoder(progress: Callable[[int, int], None] = lambda done, total: 
 
     try:
         for name in _FILES:
-            hf_hub_download(NAME, name, tqdm_class=Bar)
+            hf_hub_download(NAME, name, force_download=force, tqdm_class=Bar)
     except Cancelled:
         raise
     # The hub raises its own errors, the system's, and those of whichever HTTP library this version of it uses.
@@ -64,6 +77,7 @@ def download_encoder(progress: Callable[[int, int], None] = lambda done, total: 
 
 def copy_encoder(folder: Path) -> None:
     """Take the encoder from a folder, for a computer that cannot download it."""
+    _refuse_if_named()
     paths = _in_folder(folder)
     if paths is None:
         raise UserError(f"{folder} does not hold the encoder {NAME}. It needs {' and '.join(_FILES)}.")

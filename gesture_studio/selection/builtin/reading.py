@@ -78,7 +78,12 @@ def unit(vectors: Vectors) -> Vectors:
 @cache
 def load_reader(tokenizer: Path, model: Path) -> Reader:
     try:
-        return Reader(tokenizer, model)
-    # Both libraries raise plain `Exception` for a file that they cannot parse.
+        reader = Reader(tokenizer, model)
+        reader.read(["Hello"])
+    # Both libraries raise plain `Exception` for a file that they cannot use.
     except Exception as error:
-        raise UserError(f"The encoder in {tokenizer.parent} is damaged. Remove it and download it again.") from error
+        raise UserError(
+            f"The encoder in {tokenizer.parent} is damaged, or is another model. "
+            "Put a good copy there, or run: gesture-studio download --force"
+        ) from error
+    return reader

@@ -3,15 +3,13 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 
 from gesture_studio.domain.brief import Brief
-from gesture_studio.domain.forbidden import forbidden
-from gesture_studio.domain.run import Proposal, Reply, Run
-from gesture_studio.domain.schedule import allowance
+from gesture_studio.domain.run import Reply, Run
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.selection.builtin import encoder
-from gesture_studio.selection.builtin.candidates import Candidate, phrase
+from gesture_studio.selection.builtin.candidates import Candidate
+from gesture_studio.selection.builtin.choosing import choose
 from gesture_studio.selection.builtin.cues import Sense
 from gesture_studio.selection.builtin.english import Sentence
 from gesture_studio.selection.builtin.language import is_english
@@ -20,20 +18,13 @@ from gesture_studio.selection.builtin.taste import Taste
 from gesture_studio.selection.builtin.theme import theme_words
 from gesture_studio.selection.builtin.vocabulary import Vocabulary
 
-_NO_ENCODER = (
-    "The encoder is not installed, so these suggestions come from cue phrases alone. "
-    "Choose Suggest > Download the encoder, or run: gesture-studio download"
-)
 _NOT_ENGLISH = "This text is not English, so the built-in selector suggests nothing for it."
 _MOST_EXAMPLES = 1500
 """Only the last so many utterances that were worked on are learned from, which bounds the time that it takes."""
-_STROKE_GAP = 3
-"""Words from one stroke to the next. The hands need about that long."""
-_LEAST_FIT = 0.15
-_LEAST_FURTHER = 0.4
-"""The confidence that any gesture after an utterance's first must have."""
-_STRESSED, _DRAWING = 0.5, 0.6
-"""The pull of a word that can carry a stroke, and of one that gets a beat whatever it means."""
+_LEAST = 0.14
+"""The fit and the confidence that any gesture must have."""
+_DRAWING = 0.6
+"""The pull of a word that gets a beat whatever it means."""
 _BEAT_FIT = 0.25
 _BEAT_WORDS = 4
 """An utterance of this length gets a beat if it gets nothing else."""
@@ -50,7 +41,7 @@ class BuiltinSelector:
         self._vocabulary = Vocabulary(intents)
         self._taste = Taste(brief.examples[-_MOST_EXAMPLES:], lambda sentence: self._vocabulary.find(sentence)[0])
         self._context = None
-        self.model, self.notice = "cues", _NO_ENCODER
+        self.model, self.notice = "cues", encoder.MISSING
         if files := encoder.encoder_files():
             from gesture_studio.selection.builtin.context import Context
 
@@ -64,7 +55,7 @@ class BuiltinSelector:
         if not is_english(sentence):
             return Reply.to(run, utterance, notice=_NOT_ENGLISH, latency=time.perf_counter() - started)
         theme = theme_words(sentence)
-        proposals = self._choose(utterance, sentence, self._candidates(sentence))
+        proposals = choose(utterance, sentence, self._candidates(sentence), self._speaker, self._intents)
         theme_ids = [utterance.words[index].id for index in theme]
         return Reply.to(run, utterance, proposals=proposals, theme=theme_ids, latency=time.perf_counter() - started)
 
@@ -80,7 +71,7 @@ class BuiltinSelector:
         return [
             each
             for each in candidates
-            if each.fit >= _LEAST_FIT and each.favour >= 0.4 and each.intent_id in self._intents
+            if min(each.fit, each.confidence) >= _LEAST and each.favour >= 0.4 and each.intent_id in self._intents
         ]
 
     def _taught(self, sentence: Sentence) -> Iterator[Candidate]:
@@ -103,57 +94,6 @@ class BuiltinSelector:
             index = strongest(sentence, free)
             sense = Sense("beat", "the weightiest word of a sentence with no image")
             yield Candidate(beat, sense, (index,), index, _BEAT_FIT, pull(sentence, index), fallback=True)
-
-    def _choose(self, utterance: Utterance, sentence: Sentence, candidates: list[Candidate]) -> list[Proposal]:
-        """The most confident candidates that leave each other room, in spoken order."""
-        barred = cache(lambda phrases: forbidden(sentence.words, self._speaker.never_on + phrases))
-        chosen: dict[int, Candidate] = {}
-        taken: set[int] = set()
-        near: set[int] = set()
-        ranked = sorted(candidates, key=lambda each: (each.fallback, -each.confidence))
-        for each in ranked:
-            if len(chosen) == allowance(len(sentence.words), self._speaker):
-                break
-            words = range(sentence.word_of[each.tokens[0]], sentence.word_of[each.tokens[-1]] + 1)
-            stroke = sentence.word_of[each.stroke]
-            if (
-                stroke in near
-                or (chosen and (each.sense.name == "beat" or each.confidence < _LEAST_FURTHER))
-                or not taken.isdisjoint(words)
-            ):
-                continue
-            if barred(self._intents[each.intent_id].never_on).isdisjoint(words):
-                chosen[words.start] = each
-                taken.update(words)
-                near.update(range(stroke - _STROKE_GAP + 1, stroke + _STROKE_GAP))
-        proposals = []
-        for _, each in sorted(chosen.items()):
-            own = {sentence.word_of[token] for token in each.tokens}
-            tokens = phrase(sentence, each, (taken - own) | barred(self._intents[each.intent_id].never_on))
-            taken.update(sentence.word_of[token] for token in tokens)
-            proposals.append(self._proposal(utterance, sentence, each, tokens))
-        return proposals
-
-    def _proposal(
-        self, utterance: Utterance, sentence: Sentence, found: Candidate, tokens: tuple[int, ...]
-    ) -> Proposal:
-        # A stroke falls on a stressed word, and a cue such as "in" has none of its own.
-        stressed = tuple(token for token in tokens if not sentence.has(token, "function"))
-        stroke = strongest(sentence, stressed) if stressed and found.pull < _STRESSED else found.stroke
-        intent = self._intents[found.intent_id]
-        return Proposal.on(
-            utterance,
-            sentence.word_of[tokens[0]],
-            sentence.word_of[tokens[-1]],
-            intent.name,
-            intent,
-            stroke=sentence.word_of[stroke],
-            type=intent.type,
-            begin=found.sense.begin,
-            end=found.sense.end,
-            confidence=round(found.confidence, 3),
-            reason=found.reason(sentence),
-        )
 
 
 def _corroborate(candidates: list[Candidate]) -> None:

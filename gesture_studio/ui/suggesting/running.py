@@ -8,6 +8,7 @@ from gesture_studio.domain.project import Project
 from gesture_studio.domain.run import Reply, Run
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.selection.choice import Choice, Task
+from gesture_studio.ui.encoder import DOWNLOAD
 from gesture_studio.ui.session import Session, WayOut
 from gesture_studio.ui.suggesting.choosing import confirm_sending, current_choice, llm_choice, open_settings
 from gesture_studio.ui.suggesting.dialogs import show
@@ -56,6 +57,8 @@ def _start(session: Session, choice: Choice, task: Task, scope: Scope, **options
             session.complain(text, ("Show failures", lambda: show_replies(session, outcome.run, outcome.failures)))
         elif outcome.stopped:
             session.complain(f"{text} Run it again to ask for only what is missing.")
+        elif choice.selector == "builtin" and DOWNLOAD.possible(session):
+            session.notify(text, (DOWNLOAD.text, lambda: DOWNLOAD.trigger(session)))
         else:
             anew: WayOut = ("Start a new run", lambda: start(session, task, scope, afresh=True))
             session.notify(text, anew if outcome.kept and "resume" not in options else None)
