@@ -8,7 +8,13 @@ from gesture_studio.domain.errors import Cancelled, UserError
 
 
 def download(
-    what: str, repository: str, names: Sequence[str], progress: Callable[[int, int], None], folder: Path | None = None
+    what: str,
+    repository: str,
+    names: Sequence[str],
+    progress: Callable[[int, int], None],
+    folder: Path | None = None,
+    *,
+    force: bool = False,
 ) -> list[Path]:
     """Fetch files into a folder, or else the hub's cache. `progress` is told of bytes, and may raise `Cancelled`."""
     from huggingface_hub import hf_hub_download
@@ -24,7 +30,10 @@ def download(
             progress(int(self.n), int(self.total or self.n))
 
     try:
-        return [Path(hf_hub_download(repository, name, local_dir=folder, tqdm_class=Bar)) for name in names]
+        return [
+            Path(hf_hub_download(repository, name, local_dir=folder, force_download=force, tqdm_class=Bar))
+            for name in names
+        ]
     except Cancelled:
         raise
     except RemoteEntryNotFoundError as error:

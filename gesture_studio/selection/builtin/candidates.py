@@ -5,7 +5,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 from itertools import groupby
 
-from gesture_studio.selection.builtin.cues import Match, Sense
+from gesture_studio.selection.builtin.cues import STRENGTHS, Match, Sense
 from gesture_studio.selection.builtin.english import Sentence
 from gesture_studio.selection.builtin.pull import pull, strongest
 
@@ -55,6 +55,7 @@ def from_match(sentence: Sentence, match: Match, intent_id: str) -> Candidate:
     cue = match.cue
     meaningful = tuple(token for token in match.tokens if not sentence.has(token, "det"))
     stroke = strongest(sentence, meaningful or match.tokens)
+    asked_for = cue.given and cue.strength == STRENGTHS["sure"]
     # "Progress Street" is no progress.
     named = not cue.given and len(match.tokens) == 1 and sentence.is_name(stroke)
     return Candidate(
@@ -63,13 +64,13 @@ def from_match(sentence: Sentence, match: Match, intent_id: str) -> Candidate:
         match.tokens,
         stroke,
         cue.strength * (0.3 if named else 1),
-        pull(sentence, stroke),
+        1.0 if asked_for else pull(sentence, stroke),
         cue.given,
     )
 
 
 def phrase(sentence: Sentence, candidate: Candidate, closed: Container[int]) -> tuple[int, ...]:
-    """The cue's tokens, with its article or verb and what completes it: "into a trust fund". It keeps off `closed` words."""
+    """The cue's tokens, with what leads and completes them: "goes into a fund". It keeps off `closed` words."""
 
     def free(index: int) -> bool:
         return index < len(sentence) and not sentence.opens(index) and sentence.word_of[index] not in closed

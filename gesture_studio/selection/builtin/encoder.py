@@ -1,11 +1,12 @@
 """The sentence encoder: where it is kept, and its one download."""
 
 import os
+import shutil
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from gesture_studio.domain.errors import Cancelled, UserError
+from gesture_studio import hub
+from gesture_studio.domain.errors import UserError
 from gesture_studio.files import explained, user_folder, write_whole
 
 NAME = "Xenova/all-MiniLM-L6-v2"
@@ -18,6 +19,10 @@ MISSING = (
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 
 
+def _copy_folder() -> Path:
+    return user_folder("cache") / "encoder"
+
+
 def _in_folder(folder: Path) -> list[Path] | None:
     paths = [folder / name for name in _FILES]
     return paths if all(path.is_file() for path in paths) else None
@@ -27,7 +32,7 @@ def encoder_files() -> list[Path] | None:
     """Looks only on this computer. A folder that is named is the only place looked in."""
     if folder := os.environ.get(FOLDER_VARIABLE):
         return _in_folder(Path(folder))
-    if copied := _in_folder(user_folder("cache") / "encoder"):
+    if copied := _in_folder(_copy_folder()):
         return copied
     from huggingface_hub.constants import HF_HUB_CACHE
 
@@ -51,28 +56,12 @@ def _refuse_if_named() -> None:
 def download_encoder(progress: Callable[[int, int], None], *, force: bool = False) -> None:
     """Fetch the encoder into the user's Hugging Face cache. `progress` is told of bytes, and may raise `Cancelled`."""
     _refuse_if_named()
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.utils.tqdm import tqdm
-
-    class Bar(tqdm):
-        def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"disable": True})  # type: ignore[no-untyped-call]
-
-        def update(self, n: float | None = 1) -> None:
-            self.n += n or 0
-            progress(int(self.n), int(self.total or self.n))
-
     try:
-        for name in _FILES:
-            hf_hub_download(NAME, name, force_download=force, tqdm_class=Bar)
-    except Cancelled:
-        raise
-    # The hub raises its own errors, the system's, and those of whichever HTTP library this version of it uses.
-    except Exception as error:
-        raise UserError(
-            f"Cannot download the encoder {NAME}: {str(error).partition(chr(10))[0].rstrip('.')}. "
-            "Try again, or give a folder that holds it: gesture-studio download --from FOLDER."
-        ) from error
+        hub.download("the encoder", NAME, _FILES, progress, force=force)
+    except UserError as error:
+        raise UserError(f"{error} Or give a folder that holds it: gesture-studio download --from FOLDER") from error
+    # A copy is looked for first, so a damaged one would hide the download.
+    shutil.rmtree(_copy_folder(), ignore_errors=True)
 
 
 def copy_encoder(folder: Path) -> None:
@@ -87,4 +76,4 @@ def copy_encoder(folder: Path) -> None:
     for name, path in zip(_FILES, paths, strict=True):
         with explained("read", path):
             data = path.read_bytes()
-        write_whole(user_folder("cache") / "encoder" / name, data)
+        write_whole(_copy_folder() / name, data)
