@@ -1,10 +1,13 @@
+from functools import partial
+
 import pympi
 import pytest
 from praatio import textgrid
 
+from gesture_studio.domain.edits.observing import observe
 from gesture_studio.domain.edits.review import amend, decide, draw, relabel, tag
 from gesture_studio.domain.gesture import Gesture
-from gesture_studio.domain.transcript import Media, Transcript, Utterance
+from gesture_studio.domain.transcript import Media, Span, Transcript, Utterance
 from gesture_studio.workflows.annotation_export import export_eaf, export_textgrid
 from gesture_studio.workflows.importing import ImportOptions, import_file
 from gesture_studio.workflows.open_project import OpenProject
@@ -137,3 +140,16 @@ def test_gestures_corrected_in_elan_go_back_into_their_transcript(tmp_path):
         opened.refresh()
         added = [each.intent_id for each in opened.project.where(Gesture) if each.id not in before]
         assert sorted(added) == ["collect", "progress"] and len(opened.project.ids(Gesture)) == len(before) + 2
+
+
+def test_a_gesture_marked_since_the_export_outlives_the_files_return(tmp_path):
+    with reviewed(tmp_path, "timed.eaf") as opened:
+        line = opened.project.utterances()[0]
+        marking = partial(observe, transcript_id=line.transcript_id, speaker_id=line.speaker_id, annotator="Al")
+        opened.apply(partial(marking, gesture_id="before", span=Span(10, 11)))
+        out = exported(opened, tmp_path / "talk.eaf")
+        opened.apply(partial(marking, gesture_id="since", span=Span(12, 13)))
+        ids = opened.project.ids(Gesture)
+        import_file(opened.path, out, ImportOptions(into="timed"))
+        opened.refresh()
+        assert opened.project.ids(Gesture) == ids

@@ -120,7 +120,8 @@ def _corrected(
     """The gestures, with the ids of the stored ones that they correct; and the stored ones that are now gone.
 
     A file corrects an annotator's earlier import if it has the same path, or if most of its gestures meet earlier
-    ones. Otherwise it covers another part of the talk. A gesture that was judged is never removed.
+    ones. Otherwise it covers another part of the talk. A gesture that was judged is never removed, nor one that was
+    marked in the window, which may be newer than the file.
     """
     olds, news = defaultdict(list), defaultdict(list)
     for gesture in project.where(Gesture, transcript_id=transcript_id, origin="observed"):
@@ -134,20 +135,20 @@ def _corrected(
         if same_file or 2 * len(pairs) >= min(len(olds[coder]), len(new)):
             earlier |= pairs
             kept = {each.id for each in pairs.values()}
-            gone += [each for each in olds[coder] if each.id not in kept]
+            gone += [each for each in olds[coder] if each.id not in kept and coder[0]]
     judged = {gesture_id for (gesture_id,) in project.values(Judgement, "gesture_id", gesture_id=[g.id for g in gone])}
     updated = [new.edited(id=old.id, note=old.note) if (old := earlier.get(new.id)) else new for new in gestures]
     return updated, [each for each in gone if each.id not in judged]
 
 
-def _coder(gesture: Gesture) -> tuple[str, str]:
-    """Which tier a gesture came from, and who marked it. One that was marked in the window has no tier."""
+def _coder(gesture: Gesture) -> tuple[str, str, str]:
+    """Which tier a gesture came from, who marked it and who made it. One that was marked in the window has no tier."""
     assert gesture.observation
-    return gesture.observation.tier.casefold(), gesture.observation.annotator.casefold()
+    return gesture.observation.tier.casefold(), gesture.observation.annotator.casefold(), gesture.speaker_id
 
 
 def _paired(old: Sequence[Gesture], new: Sequence[Gesture]) -> dict[str, Gesture]:
-    """By a new gesture's id, the old one of its speaker that it overlaps best. None is used twice."""
+    """By a new gesture's id, the old one that it overlaps best. None is used twice."""
     spans = Spans((_span(each), each) for each in old)
     candidates = []
     for gesture in new:
@@ -155,7 +156,7 @@ def _paired(old: Sequence[Gesture], new: Sequence[Gesture]) -> dict[str, Gesture
         for shared, other in spans.overlapping(span):
             whole = max(span.end, _span(other).end) - min(span.start, _span(other).start)
             alike = (other.intent_id, other.label) == (gesture.intent_id, gesture.label)
-            merit = (other.speaker_id == gesture.speaker_id, shared / whole if whole else 1, alike)
+            merit = (shared / whole if whole else 1, alike)
             candidates.append((merit, gesture.id, other))
     pairs: dict[str, Gesture] = {}
     used = set()
