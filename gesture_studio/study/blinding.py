@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from gesture_studio.domain.edits.evaluation import expert_key
+from gesture_studio.domain.edits.evaluation import blind_judgement_id, expert_key
 from gesture_studio.domain.gesture import Gesture, Judgement
 from gesture_studio.domain.info import Info
 from gesture_studio.domain.project import Project
-from gesture_studio.domain.record import Record, derived_id
+from gesture_studio.domain.record import Record
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.run import Proposal
 from gesture_studio.domain.study import Assignment, Correction, Item, Study
@@ -34,9 +34,10 @@ def items_of(project: Project, scope: Scope) -> list[Item]:
     ]
 
 
-def shuffled(items: Sequence[Item], expert: str) -> list[Item]:
-    """Each expert has an order of their own, which is the same tomorrow."""
-    return sorted(items, key=lambda item: derived_id(expert_key(expert), item.id))
+def shuffled(items: Sequence[Item], expert: str) -> dict[str, Item]:
+    """By the id of the expert's judgement, a hash that gives each expert an order of their own, the same every day."""
+    by_id = {blind_judgement_id(expert, item.id): item for item in items}
+    return {each: by_id[each] for each in sorted(by_id)}
 
 
 def frozen_intents(project: Project, study: Study | None) -> list[Intent]:

@@ -56,9 +56,7 @@ def warnings_for(project: Project, test_ids: Sequence[str], train_ids: Sequence[
     if not trained:
         return ["No training utterance has an observed gesture, so approaches 2 and 3 have no examples."]
     if names:
-        return [
-            f"Seen only in test utterances: {', '.join(names)}. No example shows these, and listing them may give the test away."
-        ]
+        return [f"Seen only in test utterances: {', '.join(names)}. Listing them may give the test away."]
     return []
 
 

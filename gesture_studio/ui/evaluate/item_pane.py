@@ -80,11 +80,11 @@ class ItemPane(QWidget):
 
     def cue(self) -> None:
         """Put the playhead, and so the video, where the phrase begins."""
-        if moment := self._moment():
+        self._session.player.stop()
+        if self.video.isVisibleTo(self) and (moment := self._moment()):
             utterance, span = moment
             if utterance.transcript_id != self._session.selection.transcript_id:
                 self._session.select(transcript_id=utterance.transcript_id)
-            self._session.player.stop()
             self._session.player.seek(utterance.id, span.start)
 
     def play(self) -> None:

@@ -33,8 +33,8 @@ class JudgingQueue(Queue):
             return
         stay = self.item if expert == self.expert else None
         self.material, self.expert = material, expert
-        self.items = shuffled(material.items, expert) if expert else []
-        self._places = {blind_judgement_id(expert or "", item.id): index for index, item in enumerate(self.items)}
+        order = shuffled(material.items, expert) if expert else {}
+        self.items, self._places = list(order.values()), {each: index for index, each in enumerate(order)}
         self._judged = {self._places[each] for each in self.session.project.ids(Judgement) if each in self._places}
         self._who.setText(literal(expert or ""))
         self._who.setAccessibleName(f"Judging as {expert}. Change the name")
