@@ -9,6 +9,7 @@ NAMES = sorted(path.stem.removeprefix("time_") for path in Path(__file__).parent
 
 
 def run(name):
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Users' commands start from compiled modules.
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GESTURE_STUDIO_HOME"] = str(Path(scratch, "home"))

@@ -19,6 +19,7 @@ from gesture_studio.domain.info import Info
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.schedule import Schedule
+from gesture_studio.domain.study import Assignment
 from gesture_studio.domain.transcript import Transcript, Utterance
 from gesture_studio.store.backups import INTERVAL
 from gesture_studio.store.project_file import Update
@@ -81,7 +82,7 @@ class Session(QObject):
         self.opened = opened
         self.window: QWidget | None = None
         """The parent for dialogs."""
-        self.workspace = "Curate"
+        self.workspace = "Evaluate" if self.project.ids(Assignment) else "Curate"
         self.selection = Selection()
         self.tasks: list[Task] = []
         self.character = current_character(self.project)
