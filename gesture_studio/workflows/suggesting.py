@@ -27,6 +27,8 @@ from gesture_studio.workflows.runs import briefed, missing, new_run, unfinished_
 
 __all__ = ["Choice", "NothingAnswered", "Outcome", "make_selector", "new_run", "propose_repertoire", "suggest"]
 
+_RELEASE_EVERY = 100
+"""Replies after which parsed records are let go, or a garbage collection would stall the window."""
 _HOPELESS = 24
 """A run ends when this many replies have failed before any good one."""
 
@@ -181,7 +183,7 @@ def _store(job: Job, run: Run, batches: Iterator[list[Reply]], total: int) -> Ou
     failures: list[Reply] = []
     unstored: list[Reply] = []
     remarks: list[tuple[str, str]] = []
-    answered, found, stopped, begun = 0, 0, "", False
+    answered, found, released, stopped, begun = 0, 0, 0, "", False
     job.progress(0, total)
     try:
         for batch in batches:
@@ -194,6 +196,10 @@ def _store(job: Job, run: Run, batches: Iterator[list[Reply]], total: int) -> Ou
                 opening = [] if begun else [lambda project: Change.of("Suggest", project, [run])]
                 job.commit(*opening, partial(take_replies, replies=unstored))
                 unstored, begun = [], True
+                if answered - released >= _RELEASE_EVERY:
+                    released = answered
+                    job.project.release()
+                    job.file.project.release()
             elif len(failures) >= _HOPELESS:
                 break
             if not job.cancelled.is_set():

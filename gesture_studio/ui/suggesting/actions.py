@@ -1,5 +1,6 @@
 """The Suggest menu. What it opens is imported when it is first used."""
 
+from functools import partial
 from pkgutil import resolve_name
 from typing import Literal
 
@@ -13,6 +14,9 @@ from gesture_studio.ui.actions import Action, Group, has_transcript, has_utteran
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.suggesting.choosing import choose, current_choice, llm_choice, open_settings
 from gesture_studio.ui.suggesting.dialogs import ask, show
+
+_MOST_AT_ONCE = 200
+"""More utterances than this are marked in the background."""
 
 
 def _run(session: Session, task: Task, scope: Literal["all", "selection", "test"]) -> None:
@@ -50,8 +54,11 @@ def _use_model(session: Session) -> None:
 
 def _marking(split: Split) -> Action:
     def mark(session: Session) -> None:
-        utterance_ids = session.selection.utterance_ids
-        session.apply(lambda project: mark_split(project, utterance_ids, split))
+        edit = partial(mark_split, utterance_ids=session.selection.utterance_ids, split=split)
+        if len(session.selection.utterance_ids) > _MOST_AT_ONCE:
+            session.start(f"Marking as {split}", lambda job: job.apply(edit))
+        else:
+            session.apply(edit)
 
     return Action(
         f"Mark as {split}",
