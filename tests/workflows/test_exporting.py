@@ -137,7 +137,7 @@ def test_synthesized_speech_comes_with_a_schedule_and_stays_the_same(opened, tmp
 
 def test_real_speech_that_crowds_two_strokes_is_named(opened):
     accepted(opened, 1, 3, 3, "collect")
-    accepted(opened, 1, 6, 6, "cycle")
+    accepted(opened, 1, 9, 9, "cycle")
     assert not exported(opened).crowded
     # Its words have no stored times, so collisions are still planned on estimates.
     line = opened.project.utterances()[1]
@@ -145,7 +145,7 @@ def test_real_speech_that_crowds_two_strokes_is_named(opened):
     opened.apply(put(line.edited(recording=Media(path="quick.wav"))))
     summary = exported(opened, audio=True)
     assert summary.played == 2
-    assert "u0002: Cycle on “put”: its stroke comes 0." in "\n".join(summary.lines())
+    assert "u0002: Cycle on “into”: its stroke comes 0." in "\n".join(summary.lines())
 
 
 def test_a_lines_own_sound_is_passed_on_and_one_that_goes_missing_fails_alone(opened, tmp_path):
