@@ -31,12 +31,13 @@ def frames(session, stage, lines):
         for played in session.schedule(utterance).played:
             for moment in np.arange(played.prepare, played.end, 0.05):
                 session.player.seek(utterance.id, float(moment))
+                stage.advance()
                 yield seconds(stage.repaint)
 
 
 def selection(session, stage, gesture_id):
     session.select(gesture_id=gesture_id)
-    QApplication.processEvents()
+    stage.advance()
     stage.repaint()
 
 

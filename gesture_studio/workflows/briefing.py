@@ -15,9 +15,11 @@ def brief_for(project: Project, speaker: Speaker, *, observed_only: bool = False
     A study takes `observed_only` examples, so that no run is taught by the review of another.
     """
     rows = project.values(Utterance, "id", "review", "annotated", speaker_id=speaker.id, split="train", archived=False)
-    worked_on = {each for each, review, annotated in rows if annotated or (review == "approved" and not observed_only)}
+    worked_on = {each for each, _, annotated in rows if annotated}
     marked = project.values(Gesture, "utterance_id", speaker_id=speaker.id, origin="observed")
     if not observed_only:
+        in_bulk = {row[0] for row in project.values(Gesture, "utterance_id", in_bulk=True)}
+        worked_on.update(each for each, review, _ in rows if review == "approved" and each not in in_bulk)
         marked += project.values(Gesture, "utterance_id", status=("accepted", "rejected"), in_bulk=False)
         pending = project.values(Gesture, "utterance_id", "intent_id", "proposal.intent_id", status="pending")
         marked += [row for row in pending if row[2] and row[1] != row[2]]

@@ -72,12 +72,14 @@ def test_a_gesture_that_is_not_played_is_previewed_alone(qtbot, session, stage):
         wait_for_stroke(qtbot, stage, label)
 
 
-def test_scrubbing_shows_that_moment_and_an_edit_shows_at_once(qtbot, session, stage):
+def test_scrubbing_shows_that_moment_and_an_edit_shows_in_the_next_frame(qtbot, session, stage):
     gesture = suggest(session.opened, 1, 3, 4, "collect")
     played = session.schedule(session.project.utterances()[1]).played[0]
     session.player.seek(gesture.utterance_id, played.stroke + 0.2)
+    stage.advance()
     assert (stage.seconds, stage.sign.label) == (played.stroke + 0.2, "Collect")
     session.apply(lambda project: decide(project, [gesture.id], "rejected"))
+    stage.advance()
     assert stage.sign is None
 
 

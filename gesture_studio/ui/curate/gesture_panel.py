@@ -1,6 +1,5 @@
 """The inspector for a gesture."""
 
-from collections.abc import Callable
 from typing import Any, get_args
 
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
@@ -13,17 +12,13 @@ from gesture_studio.ui import theme
 from gesture_studio.ui.actions import Action
 from gesture_studio.ui.chips import Chip
 from gesture_studio.ui.curate import actions
-from gesture_studio.ui.curate.fields import NumberField, TextField, form
+from gesture_studio.ui.fields import NumberField, Store, TextField, form, titled
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.timeline.scale import clock
 from gesture_studio.ui.widgets import button, column, combo, label, row, set_choices, set_role, show_text, tip
 
-
-def _choices(unset: str, values: Any) -> dict[str, str | None]:
-    return {unset: None} | {value.capitalize(): value for value in get_args(values)}
-
-
-_HANDS, _PLACES, _TYPES = _choices("Automatic", Hand), _choices("Any", Location), _choices("As its intent", GestureType)
+_HANDS, _PLACES = titled(get_args(Hand), "Automatic"), titled(get_args(Location), "Any")
+_TYPES = titled(get_args(GestureType), "As its intent")
 
 
 def action_button(session: Session, action: Action, text: str, *, primary: bool = False) -> QPushButton:
@@ -63,11 +58,11 @@ class GesturePanel(QWidget):
         self.type = combo("Type", _TYPES, lambda kind: self._amend("Set type", type=kind))
         self.clip = combo("Clip", {}, lambda clip: self._amend("Pin clip", clip=clip))
         self.priority = NumberField(
-            "Priority", 9, 1, lambda value: self._amend("Set priority", priority=int(value)), home
+            "Priority", -9, 9, 1, lambda value: self._amend("Set priority", priority=int(value)), home
         )
         self.priority.setToolTip("When two gestures collide, the higher priority is played")
         self.offset = NumberField(
-            "Stroke offset", 2, 0.05, lambda value: self._amend("Offset stroke", stroke_offset=value), home
+            "Stroke offset", -2, 2, 0.05, lambda value: self._amend("Offset stroke", stroke_offset=value), home
         )
         self.offset.setSuffix(" s")
         self._path = row(self.begin, label("→", "muted"), self.end, spacing=4)
@@ -136,8 +131,10 @@ class GesturePanel(QWidget):
         if proposal and not gesture.as_proposed:
             reasons = [f"Proposed as {proposal.label} on “{proposal.wording}”"]
         show_text(self.reason, "\n".join(filter(None, reasons)))
-        early = schedule and any(each.early and each.gesture.id == gesture.id for each in schedule.played)
-        warning = "Its preparation begins before the line does." if early else ""
+        played = next((each for each in (schedule.played if schedule else ()) if each.gesture.id == gesture.id), None)
+        warning = "Its preparation begins before the line does." if played and played.early else ""
+        if played and played.crowded:
+            warning = "As spoken, it follows the gesture before it more closely than their clips allow."
         show_text(self.warning, f"⚠ Not played: {chip.lost}." if chip.lost else warning)
         self.accept.setVisible(gesture.status is not None)
         self.reject.setVisible(gesture.origin == "suggested")
@@ -195,7 +192,7 @@ class GesturePanel(QWidget):
         if not self._session.apply(lambda project: review.set_stroke(project, gesture_id, word_id)):
             self.refresh()
 
-    def _text_store(self, name: str, kind: type[Gesture | Judgement], field: str) -> Callable[[str, str], bool]:
+    def _text_store(self, name: str, kind: type[Gesture | Judgement], field: str) -> Store:
         return lambda record_id, text: self._session.apply(
             lambda project: review.amend(project, name, kind, [record_id], **{field: text})
         )

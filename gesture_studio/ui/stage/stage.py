@@ -4,7 +4,7 @@ from functools import lru_cache
 from time import monotonic
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontInfo, QImage, QMouseEvent, QPainter
 
 from gesture_studio.domain.repertoire import Intent, Speaker
@@ -13,8 +13,8 @@ from gesture_studio.figure.face import blink
 from gesture_studio.figure.lettering import Sign
 from gesture_studio.figure.performance import Performance, variant_of
 from gesture_studio.figure.skeleton import Posture
-from gesture_studio.store.project_file import Update
 from gesture_studio.ui import theme
+from gesture_studio.ui.outline import outline
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.stage.view import FigureView
 from gesture_studio.ui.widgets import column, icon_button, row
@@ -55,19 +55,15 @@ class Stage(FigureView):
         self._preview: _Preview | None = None
         self._previewed: object = None
         self._following: object = None
-        self._order: dict[str, int] = {}
         self._blink = 0.0
-        # Other views move the playhead to a new selection. Waiting for them lets the preview have the last word.
-        self._soon = QTimer(self, interval=0, singleShot=True)
-        self._soon.timeout.connect(self._preview_if_changed)
+        # Both wait for the next frame: a hidden stage then costs nothing, and a key press never waits for the figure.
+        self._reselected, self._behind = True, False
         self._again = icon_button("arrow-counter-clockwise", "Show the gesture again", self.preview)
         self.setLayout(column(row(None, self._again), None, margin=_MARGIN // 2))
         self._again.hide()
-        session.selection_changed.connect(self._soon.start)
-        session.changed.connect(self._updated)
-        session.player.moved.connect(self._follow)
-        session.player.heard.connect(self._heard)
-        self._soon.start()
+        for signal in (session.selection_changed, session.changed, session.player.heard):
+            signal.connect(self._reconsider)
+        session.player.moved.connect(self._moved)
 
     @property
     def sign(self) -> Sign | None:
@@ -89,12 +85,18 @@ class Stage(FigureView):
             phases = performance.phases[0]
         sign = Sign(session.project.label(gesture), intent.colour if intent else None)
         self._preview = _Preview(phases.stroke - _LEAD_IN, phases.hold, monotonic(), sign)
-        self._following = None
+        self._following, self._behind = None, False
         self.setAccessibleDescription(sign.label)
         self._again.show()
         self.cut_to(performance, self._preview.start)
 
     def advance(self) -> None:
+        # A new selection moves the playhead too, and its preview has the last word.
+        if self._reselected:
+            self._reselected = False
+            self._preview_if_changed()
+        if self._behind:
+            self._follow()
         before = self.seconds, self._blink
         if self._preview:
             self.seconds = min(self._preview.end, self._preview.start + monotonic() - self._preview.began)
@@ -135,19 +137,15 @@ class Stage(FigureView):
         elif self._preview:
             self._follow()
 
-    def _updated(self, update: Update) -> None:
-        project, changed = self._session.project, update.ids(Utterance)
-        # A decision changes its utterance too, and must not cost a new index.
-        in_place = len(changed) < 2 and all(each in self._order and project.find(Utterance, each) for each in changed)
-        if update.everything or not in_place:
-            self._order = {}
-        if self._following is not None:
+    def _moved(self) -> None:
+        if self.isVisible() and (self._session.player.playing or not self._reselected):
             self._follow()
-        self._soon.start()
+        else:
+            self._behind = True
 
-    def _heard(self, _: str) -> None:
-        if self._following is not None:
-            self._follow()
+    def _reconsider(self) -> None:
+        self._reselected = True
+        self._behind = self._behind or self._following is not None
 
     def _follow(self) -> None:
         player = self._session.player
@@ -155,7 +153,7 @@ class Stage(FigureView):
         near = self._near(utterance) if utterance else []
         schedules = [self._session.schedule(each) for each in near]
         visemes = player.visemes(utterance) if utterance else ()
-        self._preview = None
+        self._preview, self._behind = None, False
         self._again.hide()
         if (schedules, visemes) != self._following:
             self._following = schedules, visemes
@@ -168,9 +166,8 @@ class Stage(FigureView):
         project = self._session.project
         if utterance.recording or utterance.archived or not project.get(Transcript, utterance.transcript_id).media:
             return [utterance]
-        if utterance.id not in self._order:
-            self._order = {each: index for index, each in enumerate(project.utterance_ids(utterance.transcript_id))}
-        index = self._order[utterance.id]
-        ids = list(self._order)[max(0, index - 1) : index + 2]
-        near = (project.get(Utterance, each) for each in ids)
+        known = outline(self._session)
+        if (index := known.position.get(utterance.id)) is None:
+            return [utterance]
+        near = (project.get(Utterance, each.id) for each in known.headings[max(0, index - 1) : index + 2])
         return [each for each in near if each.id == utterance.id or (each.start is not None and not each.recording)]
