@@ -36,8 +36,8 @@ def read_repertoire(path: Path) -> SharedRepertoire:
     """A repertoire file or, where there is no such file, the shipped repertoire of that name."""
     from gesture_studio.figure.motions import motion_names
 
-    if str(path) in SHIPPED and not path.is_file():
-        return SharedRepertoire(*shipped_repertoire(str(path)), [])
+    if (name := str(path).lower()) in SHIPPED and not path.is_file():
+        return SharedRepertoire(*shipped_repertoire(name), [])
     with explained("read", path):
         if path.stat().st_size > repertoire_file.MOST_BYTES:
             raise UserError(f"{path} is over {repertoire_file.MOST_BYTES // 10**6} MB, too large for a repertoire.")

@@ -104,3 +104,8 @@ def test_export_replaces_neither_a_project_nor_a_stranger_s_file(opened, shared,
     with pytest.raises(UserError, match="not a repertoire"):
         write_repertoire(shared, notes)
     assert notes.read_text() == "Mine."
+
+
+def test_a_shipped_repertoire_is_named_in_any_case(tmp_path):
+    done = studio("repertoire", "import", tmp_path / "new.gstudio", "Presenter")
+    assert "Intents added: 7." in done.stdout, done.stderr

@@ -163,6 +163,47 @@ def test_a_taken_name_is_refused_beside_the_field(workspace, session, write):
     assert session.project.get(Intent, "progress").name == "Progress"
 
 
+def test_escape_takes_back_a_refused_name(workspace, session, write, qtbot):
+    name = workspace.details.name
+    write(name.line, "cycle")
+    session.apply(put(workspace.state.speaker.edited(role="A nurse")))
+    assert (name.line.text(), name.problem.isVisible()) == ("cycle", True)
+    qtbot.keyClick(name.line, Qt.Key.Key_Escape)
+    assert (name.line.text(), name.problem.isVisible()) == ("Progress", False)
+
+
+def test_text_that_cannot_be_stored_stays_in_its_field(workspace, session, write, monkeypatch):
+    field = workspace.details.meaning.description
+    with monkeypatch.context() as failing:
+        failing.setattr(session, "apply", lambda *_: False)
+        write(field, "Getting somewhere.")
+    workspace.details.refresh()
+    assert field.text() == "Getting somewhere."
+    workspace.state.choose("cycle")
+    assert session.project.get(Intent, "progress").description == "Getting somewhere."
+
+
+def test_an_action_sees_what_is_still_being_typed(workspace, session, qtbot):
+    field = workspace.details.meaning.lists["never_on"]
+    field.setFocus()
+    field.selectAll()
+    qtbot.keyClicks(field, "sorry; Sorry , my bad,")
+    actions.DUPLICATE.trigger(session)
+    assert session.project.named(Intent, "Progress 2").never_on == ("sorry", "my bad")
+
+
+def test_each_bracketed_phrase_is_an_example_and_stays_on_its_words(workspace, write):
+    write(field := workspace.details.meaning.examples, "Use [half] a pill [twice].\nThis [is] it.\n[]\nNo brackets.")
+    assert [each.phrase for each in workspace.state.intent.examples] == ["half", "twice", "is", ""]
+    assert field.text() == "Use [half] a pill twice.\nUse half a pill [twice].\nThis [is] it.\nNo brackets."
+
+
+def test_a_click_on_try_it_leads_to_its_sentence(workspace, qtbot):
+    bar = workspace.tabs.tabBar()
+    qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(2).center())
+    assert workspace.focusWidget() is workspace.try_it.view.sentence
+
+
 def test_shaping_is_stored_and_undone(workspace, session, qtbot):
     workspace.details.tabs.setCurrentIndex(1)
     form = workspace.details.motion.view

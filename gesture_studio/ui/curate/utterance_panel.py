@@ -8,8 +8,8 @@ from gesture_studio.domain.edits import review, text
 from gesture_studio.domain.repertoire import Speaker
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.ui.curate import actions
-from gesture_studio.ui.curate.fields import TextField, form
 from gesture_studio.ui.curate.gesture_panel import action_button
+from gesture_studio.ui.fields import TextField, form
 from gesture_studio.ui.outline import outline
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.sound.voices import VoicePicker

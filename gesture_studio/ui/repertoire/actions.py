@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 
 from gesture_studio.domain.repertoire import Speaker
 from gesture_studio.ui.actions import Action, Group
+from gesture_studio.ui.fields import store_typing
 from gesture_studio.ui.repertoire.state import WORKSPACE, repertoire_state
 from gesture_studio.ui.session import Session
 
@@ -13,6 +14,7 @@ def _run(name: str, *needs: str) -> Callable[[Session], None]:
     """Show the workspace and call a function of this package, which is imported only then, on what is selected."""
 
     def run(session: Session) -> None:
+        store_typing(session.window)
         session.show_workspace(WORKSPACE)
         state = repertoire_state(session)
         resolve_name(f"{__package__}.{name}")(state, *(getattr(state, each) for each in needs))

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from gesture_studio.ui.repertoire.fields import show_value
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.suggesting.dialogs import Form, ask
-from gesture_studio.ui.widgets import combo, label
+from gesture_studio.ui.suggesting.dialogs import Form, ask, drop_down
+from gesture_studio.ui.widgets import label
 
 
 def ask_which(
@@ -14,8 +13,7 @@ def ask_which(
     """The key of the option that the user chooses, or None if they decline. Typing searches the options."""
     dialog = Form(session, title)
     dialog.setFixedWidth(460)
-    box = combo(title, {shown: key for key, shown in options.items()}, lambda _: None)
-    show_value(box, likely)
+    box = drop_down(title, ((shown, key) for key, shown in options.items()), likely)
     dialog.lay_out(label(text, wrap=True), box, confirm=verb)
     box.setFocus()
     return box.currentData() if ask(dialog) else None

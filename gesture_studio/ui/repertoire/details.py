@@ -5,15 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
-from gesture_studio.domain.change import Edit
 from gesture_studio.domain.edits import repertoire, review
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.ui import theme
 from gesture_studio.ui.actions import tool_button
+from gesture_studio.ui.fields import NameField, scrolling
 from gesture_studio.ui.repertoire import actions
 from gesture_studio.ui.repertoire.cards import lacks_examples
 from gesture_studio.ui.repertoire.evidence import EvidencePanel
-from gesture_studio.ui.repertoire.fields import Name, scrolling, store_typing
 from gesture_studio.ui.repertoire.forms import MeaningForm, MotionForm
 from gesture_studio.ui.repertoire.page import Page
 from gesture_studio.ui.repertoire.state import RepertoireState
@@ -23,6 +22,9 @@ from gesture_studio.ui.widgets import column, label, panel, row, show_text
 if TYPE_CHECKING:
     from gesture_studio.ui.exporting.characters import MappingEditor
 
+_SMALL, _LARGE = 150, 240
+"""The preview's height. It grows while the motion is shaped, so that the hand can be seen."""
+
 
 class Details(QStackedWidget):
     def __init__(self, state: RepertoireState) -> None:
@@ -30,14 +32,14 @@ class Details(QStackedWidget):
         self._state, self._shown = state, ""
         session = state.session
         self.preview = MotionPreview()
-        self.preview.setFixedHeight(150)
-        self.name = Name(session, "Intent's name", self._renaming)
+        self.preview.setFixedHeight(_SMALL)
+        self.name = NameField(session, "Intent's name", repertoire.rename)
         self.name.line.setFont(theme.font(1.2, bold=True))
         self.retire, self.restore = tool_button(session, actions.RETIRE), tool_button(session, actions.RESTORE, "Use")
         self.sharing = label("", "muted", wrap=True)
         self.concern = label("", "warning", wrap=True)
-        self.meaning = MeaningForm(self._store)
-        self.motion = Page(lambda: MotionForm(self._store, self._preview), self._fill, margin=12)
+        self.meaning = MeaningForm(self._amend)
+        self.motion = Page(lambda: MotionForm(self._amend, self._preview), self._fill, margin=12)
         self.mappings = Page(self._mapping_editor, lambda editor: editor.show_intent(self._shown), margin=12)
         self.evidence = Page(lambda: EvidencePanel(state), self._fill)
         self.tabs = QTabWidget()
@@ -46,6 +48,7 @@ class Details(QStackedWidget):
         self.tabs.addTab(scrolling(column(self.motion)), "Motion")
         self.tabs.addTab(scrolling(column(self.mappings, None)), "Characters")
         self.tabs.addTab(self.evidence, "Evidence")
+        self.tabs.currentChanged.connect(self._size_preview)
         tools = [tool_button(session, action) for action in (actions.DUPLICATE, actions.MERGE)]
         head = column(
             row(self.name, *tools, self.retire, self.restore, spacing=2), self.concern, self.sharing, spacing=5
@@ -59,14 +62,12 @@ class Details(QStackedWidget):
 
     def refresh(self) -> None:
         intent, speaker = self._state.intent, self._state.speaker
-        if intent is None or intent.id != self._shown:
-            store_typing(self)
         self.setCurrentIndex(int(bool(intent and speaker)))
         if intent is None or speaker is None:
             return
         self._shown = intent.id
         self._preview(intent)
-        self.name.show_text(intent.name)
+        self.name.show_text(intent.id, intent.name)
         self.retire.setVisible(self._state.in_use)
         self.restore.setVisible(not self._state.in_use)
         self._remark(intent, speaker)
@@ -103,11 +104,12 @@ class Details(QStackedWidget):
         if kind is Intent:
             self.name.begin()
 
-    def _renaming(self, name: str) -> Edit:
-        return partial(repertoire.rename, intent_id=self._shown, name=name)
+    def _size_preview(self) -> None:
+        self.preview.setFixedHeight(_LARGE if self.tabs.currentWidget().isAncestorOf(self.motion) else _SMALL)
 
-    def _store(self, field: str, value: Any) -> None:
+    def _amend(self, intent_id: str, field: str, value: Any) -> bool:
         if field == "key":
-            self._state.session.apply(partial(repertoire.set_key, intent_id=self._shown, key=value))
-        else:
-            self._state.session.apply(lambda p: review.amend(p, "Edit intent", Intent, [self._shown], **{field: value}))
+            return self._state.session.apply(partial(repertoire.set_key, intent_id=intent_id, key=value))
+        return self._state.session.apply(
+            lambda p: review.amend(p, "Edit intent", Intent, [intent_id], **{field: value})
+        )

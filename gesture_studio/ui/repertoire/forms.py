@@ -7,38 +7,47 @@ from typing import Any, get_args
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QColorDialog, QPlainTextEdit, QSlider, QWidget
+from PySide6.QtWidgets import QColorDialog, QSlider, QWidget
 
 from gesture_studio.domain.repertoire import GestureType, Hand, HandShape, Intent, IntentExample, Shaping
 from gesture_studio.figure.motions import motion_names
 from gesture_studio.ui import theme
-from gesture_studio.ui.repertoire.fields import Line, Text, captioned, phrases, show_value, titled
-from gesture_studio.ui.widgets import button, column, combo, label, row
+from gesture_studio.ui.fields import TextArea, TextField, captioned, titled
+from gesture_studio.ui.widgets import button, column, combo, label, row, set_choices
 
-Store = Callable[[str, Any], object]
-"""Told the name of one of an intent's fields, and its new value."""
+Amend = Callable[[str, str, Any], bool]
+"""Told an intent's id, the name of one of its fields, and the new value. It says whether that was stored."""
 
 _BRACKETED = re.compile(r"\[([^\[\]]*)\]")
+_TYPES, _KEYS = titled(get_args(GestureType)), titled("123456789", "Auto")
+_OWN = "The motion's own"
+_SHAPINGS: dict[str, dict[str, Any]] = {
+    "hand": titled(get_args(Hand), _OWN),
+    "hand_shape": titled(get_args(HandShape), _OWN),
+    "place": titled(("low", "middle", "high"), _OWN),
+    "repeats": {"Once": 1, "Twice": 2, "Three times": 3, "Four times": 4},
+}
 
 
 class MeaningForm(QWidget):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, amend: Amend) -> None:
         super().__init__()
-        self._store = store
-        self._examples: dict[str, IntentExample] = {}
-        self._colour = ""
-        self.type = combo("Type", titled(get_args(GestureType)), partial(store, "type"))
-        self.schema = Line("Image schema", "Such as path", lambda text: store("image_schema", text or None))
-        self.key = combo("Key", {"Auto": None, **titled("123456789")}, partial(store, "key"))
+        self._amend = amend
+        self._intent = Intent(name="?")
+        self.type = combo("Type", _TYPES, partial(self._store, "type"))
+        self.schema = TextField(
+            "Image schema", "Such as path", lambda whose, text: amend(whose, "image_schema", text or None)
+        )
+        self.key = combo("Key", _KEYS, partial(self._store, "key"))
         self.colour = button("", self._ask_colour)
         self.colour.setAccessibleName("Colour")
         hint = "What it conveys, or what a sentence does that calls for it"
-        self.description = Text("Description", hint, 3, partial(store, "description"))
-        hint = "One to a line, such as: You are [in good hands]."
-        self.examples = Text("Examples", hint, 5, lambda text: store("examples", self._read_examples(text)))
-        self.examples.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.description = TextArea("Description", hint, 3, lambda whose, text: amend(whose, "description", text))
+        self.examples = TextArea(
+            "Examples", "One to a line, such as: You are [in good hands].", 5, self._store_examples
+        )
         self.lists = {
-            field: Text(name, hint, 2, lambda text, field=field: store(field, phrases(text)))  # type: ignore[misc]
+            field: TextArea(name, hint, 2, partial(self._store_phrases, field))
             for field, name, hint in (
                 ("cues", "Cue phrases", "Words that call for it, with commas between"),
                 ("never_on", "Never on", "Phrases on which it is never suggested"),
@@ -61,43 +70,46 @@ class MeaningForm(QWidget):
         self.key.setFixedWidth(68)
 
     def show_intent(self, intent: Intent) -> None:
-        self._examples = {_written(example): example for example in intent.examples}
-        self._colour = intent.colour
-        show_value(self.type, intent.type)
-        self.schema.show_text(intent.image_schema or "")
-        show_value(self.key, intent.key)
+        self.examples.show_text(intent.id, "\n".join(map(_written, intent.examples)))
+        self._intent = intent
+        set_choices(self.type, _TYPES, intent.type)
+        self.schema.show_text(intent.id, intent.image_schema or "")
+        set_choices(self.key, _KEYS, intent.key)
         self.colour.setIcon(theme.icon("circle-fill", intent.colour))
-        self.description.show_text(intent.description)
-        self.examples.show_text("\n".join(self._examples))
+        self.description.show_text(intent.id, intent.description)
         for field, text in self.lists.items():
-            text.show_text(", ".join(getattr(intent, field)))
+            text.show_text(intent.id, ", ".join(getattr(intent, field)))
 
-    def _read_examples(self, text: str) -> list[IntentExample]:
-        lines = dict.fromkeys(filter(None, map(str.strip, text.splitlines())))
-        return [self._examples.get(line) or _example(line) for line in lines]
+    def _store(self, field: str, value: object) -> None:
+        self._amend(self._intent.id, field, value)
+
+    def _store_phrases(self, field: str, intent_id: str, text: str) -> bool:
+        return self._amend(intent_id, field, phrases(text))
+
+    def _store_examples(self, intent_id: str, text: str) -> bool:
+        # A line that was left alone stays the example that it was, even if its own text has brackets.
+        shown = {_written(example): [example] for example in self._intent.examples}
+        lines = filter(None, map(str.strip, text.splitlines()))
+        examples = dict.fromkeys(each for line in lines for each in shown.get(line) or _examples(line))
+        return self._amend(intent_id, "examples", tuple(examples))
 
     def _ask_colour(self) -> None:
-        if (colour := QColorDialog.getColor(QColor(self._colour), self, "The intent's colour")).isValid():
+        if (colour := QColorDialog.getColor(QColor(self._intent.colour), self, "The intent's colour")).isValid():
             self._store("colour", colour.name())
 
 
 class MotionForm(QWidget):
     """`preview` is shown each size that the slider passes, and only the last is stored."""
 
-    def __init__(self, store: Store, preview: Callable[[Intent], object]) -> None:
+    def __init__(self, amend: Amend, preview: Callable[[Intent], object]) -> None:
         super().__init__()
-        self._store, self._preview = store, preview
+        self._amend, self._preview = amend, preview
         self._intent = Intent(name="?")
-        self.motion = combo("Start from", titled(sorted(motion_names())), partial(store, "motion"))
-        own = {"The motion's own": None}
+        self._motions = titled(sorted(motion_names()))
+        self.motion = combo("Start from", self._motions, partial(self._store, "motion"))
         self.choices = {
-            field: combo(name, options, partial(self._shape, field))
-            for field, name, options in (
-                ("hand", "Hand", own | titled(get_args(Hand))),
-                ("hand_shape", "Hand shape", own | titled(get_args(HandShape))),
-                ("place", "Place", own | titled(("low", "middle", "high"))),
-                ("repeats", "Repeats", {"Once": 1, "Twice": 2, "Three times": 3, "Four times": 4}),
-            )
+            field: combo(field.replace("_", " ").capitalize(), options, partial(self._shape, field))
+            for field, options in _SHAPINGS.items()
         }
         self.extent = QSlider(Qt.Orientation.Horizontal)
         self.extent.setRange(4, 16)
@@ -107,7 +119,7 @@ class MotionForm(QWidget):
         self.extent.sliderMoved.connect(self._slid)
         self.extent.valueChanged.connect(lambda tenths: self._shape("size", tenths / 10))
         self._percent = label("", "muted")
-        self.reset = button("Reset shaping", lambda: store("shaping", Shaping()), "arrow-counter-clockwise")
+        self.reset = button("Reset shaping", lambda: self._store("shaping", Shaping()), "arrow-counter-clockwise")
         hand, shape, place, repeats = map(captioned, self.choices.values())
         size = column(row(label("Size", "muted"), None, self._percent), self.extent, spacing=3)
         parts = captioned(self.motion), row(hand, shape), row(place, repeats), size, row(self.reset, None)
@@ -115,14 +127,17 @@ class MotionForm(QWidget):
 
     def show_intent(self, intent: Intent) -> None:
         self._intent = intent
-        show_value(self.motion, intent.motion)
+        set_choices(self.motion, self._motions, intent.motion)
         for field, options in self.choices.items():
-            show_value(options, getattr(intent.shaping, field))
+            set_choices(options, _SHAPINGS[field], getattr(intent.shaping, field))
         self.extent.blockSignals(True)
         self.extent.setValue(round(intent.shaping.size * 10))
         self.extent.blockSignals(False)
         self._percent.setText(f"{intent.shaping.size:.0%}")
         self.reset.setEnabled(intent.shaping != Shaping())
+
+    def _store(self, field: str, value: object) -> None:
+        self._amend(self._intent.id, field, value)
 
     def _shape(self, field: str, value: object) -> None:
         self._store("shaping", self._intent.shaping.edited(**{field: value}))
@@ -132,11 +147,21 @@ class MotionForm(QWidget):
         self._preview(self._intent.edited(shaping=self._intent.shaping.edited(size=tenths / 10)))
 
 
+def phrases(text: str) -> tuple[str, ...]:
+    """A typed list, without those that only repeat another in a different case."""
+    found: dict[str, str] = {}
+    for each in filter(None, (" ".join(part.split()) for part in re.split(r"[,;\n]", text))):
+        found.setdefault(each.casefold(), each)
+    return tuple(found.values())
+
+
 def _written(example: IntentExample) -> str:
-    text = " ".join(example.text.split())
-    return text.replace(example.phrase, f"[{example.phrase}]", 1) if example.phrase else text
+    text, phrase = " ".join(example.text.split()), re.escape(" ".join(example.phrase.split()))
+    found = phrase and (re.search(rf"(?<!\w){phrase}(?!\w)", text) or re.search(phrase, text, re.IGNORECASE))
+    return f"{text[: found.start()]}[{found[0]}]{text[found.end() :]}" if found else text
 
 
-def _example(line: str) -> IntentExample:
-    phrase = _BRACKETED.search(line)
-    return IntentExample(text=_BRACKETED.sub(r"\1", line, 1), phrase=phrase[1].strip() if phrase else "")
+def _examples(line: str) -> list[IntentExample]:
+    """One for each phrase in brackets."""
+    text = _BRACKETED.sub(r"\1", line).strip()
+    return [IntentExample(text=text, phrase=each.strip()) for each in _BRACKETED.findall(line) or [""] if text]

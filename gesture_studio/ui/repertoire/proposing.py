@@ -11,8 +11,8 @@ from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.run import Template
 from gesture_studio.ui import theme
+from gesture_studio.ui.fields import TextField, scrolling, store_typing
 from gesture_studio.ui.repertoire.actions import START_FROM_SHIPPED
-from gesture_studio.ui.repertoire.fields import Line, scrolling, store_typing
 from gesture_studio.ui.repertoire.forms import MeaningForm, MotionForm
 from gesture_studio.ui.repertoire.listing import Listing, list_view
 from gesture_studio.ui.repertoire.state import RepertoireState
@@ -56,10 +56,12 @@ class Proposals(QDialog):
         self.list.setFixedWidth(280)
         self.preview = MotionPreview()
         self.preview.setFixedSize(280, 220)
-        self.name = Line("Name", "Name", lambda name: self._store("name", name) if name else self._show())
+        self.name = TextField(
+            "Name", "Name", lambda whose, name: self._amend(whose, "name", name or self.drafts[whose].name)
+        )
         self.name.setFont(theme.font(1.2, bold=True))
         self.problem = label("", "error", wrap=True)
-        self.meaning, self.motion = MeaningForm(self._store), MotionForm(self._store, self.preview.show_intent)
+        self.meaning, self.motion = MeaningForm(self._amend), MotionForm(self._amend, self.preview.show_intent)
         self._tabs = QTabWidget()
         self._tabs.addTab(scrolling(column(self.meaning, margin=10)), "Meaning")
         self._tabs.addTab(scrolling(column(self.motion, margin=10)), "Motion")
@@ -89,10 +91,9 @@ class Proposals(QDialog):
         return None
 
     def _show(self) -> None:
-        store_typing(self)
         self._shown = self._listing.current(self.list) or self._shown
         draft = self.drafts[self._shown]
-        self.name.show_text(draft.name)
+        self.name.show_text(draft.id, draft.name)
         for each in (self.preview, self.meaning, self.motion):
             each.show_intent(draft)
         for part in (self.name, self._tabs, self.take, self.leave):
@@ -101,9 +102,10 @@ class Proposals(QDialog):
         self._progress.setText(f"{sum(map(bool, self.verdicts.values()))} of {len(self.verdicts)} decided")
         self.list.viewport().update()
 
-    def _store(self, field: str, value: Any) -> None:
-        self.drafts[self._shown] = self.drafts[self._shown].edited(**{field: value})
+    def _amend(self, intent_id: str, field: str, value: Any) -> bool:
+        self.drafts[intent_id] = self.drafts[intent_id].edited(**{field: value})
         self._show()
+        return True
 
     def _decide(self, verdict: str) -> None:
         store_typing(self)

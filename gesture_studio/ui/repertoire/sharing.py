@@ -9,11 +9,11 @@ from gesture_studio.domain.edits.repertoire import free_name
 from gesture_studio.domain.edits.sharing import Clash, Settlement, clashes
 from gesture_studio.domain.repertoire import Speaker, label_key
 from gesture_studio.domain.shared_repertoire import SharedRepertoire
+from gesture_studio.ui.fields import captioned
 from gesture_studio.ui.repertoire.choosing import ask_which
-from gesture_studio.ui.repertoire.fields import captioned, show_value
 from gesture_studio.ui.repertoire.state import RepertoireState
 from gesture_studio.ui.suggesting.dialogs import Form
-from gesture_studio.ui.widgets import combo, label, row, tip
+from gesture_studio.ui.widgets import combo, label, row, set_choices, tip
 from gesture_studio.workflows.line_names import safe_name
 from gesture_studio.workflows.open_project import Job
 from gesture_studio.workflows.repertoires import (
@@ -123,7 +123,7 @@ class ImportDialog(Form):
 
     def _settle_all(self, settlement: Settlement | None) -> None:
         for options in self.settlements if settlement else ():
-            show_value(options, settlement)
+            set_choices(options, _SETTLEMENTS, settlement)
 
     def _take(self) -> None:
         session, speaker, shared = self._state.session, self._speaker, self._offered[self.source.currentData()]

@@ -10,6 +10,7 @@ from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.schedule import Schedule
 from gesture_studio.ui import theme
+from gesture_studio.ui.fields import store_typing
 from gesture_studio.ui.repertoire.state import RepertoireState
 from gesture_studio.ui.stage.preview import MotionPreview
 from gesture_studio.ui.widgets import button, column, combo, label, row, set_role
@@ -40,7 +41,8 @@ class TryIt(QWidget):
         self.words.setFont(theme.font(1.25))
         self.outcome = label(_ADVICE, "muted", wrap=True)
         self.outcome.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        layout = column(row(self.sentence, self.selector, button("Perform", self.perform, primary=True)), margin=8)
+        perform = button("Perform", self.perform, primary=True)
+        layout = column(self.sentence, row(label("Selector", "muted"), self.selector, None, perform), margin=8)
         layout.addWidget(self.preview, 1)
         layout.addLayout(column(self.words, self.outcome, margin=10))
         self.setLayout(layout)
@@ -53,6 +55,7 @@ class TryIt(QWidget):
             self.perform()
 
     def perform(self) -> None:
+        store_typing(self)
         session, speaker, text = self._state.session, self._state.speaker, self.sentence.text().strip()
         if not (speaker and text) or (choice := self._choice(text)) is None:
             return

@@ -30,6 +30,7 @@ class RepertoireWorkspace(QWidget):
         self.tabs.tabBar().setAccessibleName("Views of the repertoire")
         for view, name in ((self.gallery, "Intents"), (self.inbox, "Inbox"), (self.try_it, "Try it")):
             self.tabs.addTab(view, name)
+        self.tabs.tabBarClicked.connect(self._clicked)
         splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         for part, narrowest in ((self.speaker, 260), (self.tabs, 480), (self.details, 380)):
             part.setMinimumWidth(narrowest)
@@ -45,6 +46,12 @@ class RepertoireWorkspace(QWidget):
         from gesture_studio.ui.repertoire.inbox import Inbox
 
         return Inbox(self.state)
+
+    def _clicked(self, index: int) -> None:
+        """A click on Try it is followed by typing. The arrow keys, by contrast, must stay with the tabs."""
+        if self.tabs.widget(index) is self.try_it:
+            self.tabs.setCurrentIndex(index)
+            self.try_it.view.sentence.setFocus()
 
     def _refresh(self) -> None:
         for view in (self.gallery, self.details, self.inbox, self.try_it):
