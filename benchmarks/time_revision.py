@@ -14,9 +14,10 @@ from itertools import islice
 
 from benchmarks.figure import seconds, within
 from benchmarks.generated import generated_project, sentences
+from gesture_studio.domain.bulk import in_bulk
 from gesture_studio.domain.change import Change
 from gesture_studio.domain.edits import review
-from gesture_studio.domain.edits.revision import revise
+from gesture_studio.domain.edits.revision import carry_out, compare
 from gesture_studio.domain.transcript import Utterance, Word
 from gesture_studio.workflows.open_project import OpenProject
 
@@ -47,8 +48,8 @@ def measure(scratch):
 
 def _applying(path, new):
     transcript_id = new[0].transcript_id
-    with OpenProject.open(path) as opened:
-        return seconds(lambda: opened.apply(lambda project: revise(project, transcript_id, new)))
+    with OpenProject.open(path) as opened, in_bulk():  # As an import applies it.
+        return seconds(lambda: opened.apply(lambda project: carry_out(project, compare(project, transcript_id, new))))
 
 
 def _revised(old, reworded_share):

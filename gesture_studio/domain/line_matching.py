@@ -18,19 +18,25 @@ _RESPELT = 0.8
 _HOME_ADVANTAGE = 0.1
 _REACH = 12
 """How many lines from its expected place a line still counts as in place."""
+_SHIFTED = 3
+"""So many lines in a row, each under the ID of another, show that the sheet was renumbered."""
 
 
 def match_lines(old: Sequence[Utterance], new: Sequence[Utterance]) -> dict[int, int]:
     """The index in `old` of each line of `new` that has one. `old` is in spoken order, with archived lines last.
 
-    Two lines with different IDs are different lines, however alike their text.
+    An ID outranks text, unless the IDs have shifted, as they do when a sheet is numbered afresh after an insertion.
     """
     matching = _Matching(old, new)
-    matching.by_key(lambda line: line.line_id)
+    matching.by_key(lambda line: line.line_id and (_id(line), matching.said(line)))
+    matching.renumbered = matching.ids_have_shifted()
+    if not matching.renumbered:
+        matching.by_key(_id)
     matching.in_sequence()
     matching.by_key(matching.said)
-    matching.by_key(lambda line: tuple(bare(word.text) for word in line.words))
+    matching.by_key(lambda line: tuple([bare(word.text) for word in line.words]))
     matching.by_likeness()
+    matching.by_key(_id)
     return dict(sorted(matching.pairs.items()))
 
 
@@ -42,15 +48,28 @@ def in_order(old: Sequence[Utterance], pairs: dict[int, int]) -> dict[int, int]:
     return dict(pair for block in blocks for pair in live[block.a : block.a + block.size])
 
 
+def _id(line: Utterance) -> str:
+    return (line.line_id or "").casefold()
+
+
 class _Matching:
     def __init__(self, old: Sequence[Utterance], new: Sequence[Utterance]) -> None:
         self.old, self.new = old, new
         self.pairs: dict[int, int] = {}
         self.taken: set[int] = set()
-        self._cast = all(line.speaker_id for line in new)
+        self.renumbered = False
+        cast = all(line.speaker_id for line in new)
+        self._said = {id(line): f"{line.speaker_id if cast else ''} {line.text}" for line in (*old, *new)}
 
     def said(self, line: Utterance) -> str:
-        return f"{line.speaker_id} {line.text}" if self._cast else line.text
+        return self._said[id(line)]
+
+    def ids_have_shifted(self) -> bool:
+        olds, news = self._left()
+        live = [self.old[index] for index in olds if not self.old[index].archived]
+        ids, sayings = set(map(_id, live)) - {""}, set(map(self.said, live))
+        displaced = {i for i in news if _id(self.new[i]) in ids and self.said(self.new[i]) in sayings}
+        return any(displaced.issuperset(range(index, index + _SHIFTED)) for index in displaced)
 
     def by_key(self, key: Callable[[Utterance], Hashable]) -> None:
         olds, news = self._left()
@@ -77,7 +96,8 @@ class _Matching:
     def _likenesses(self) -> Iterator[tuple[float, int, int, int]]:
         """Candidate pairs, each led by what sorts the best first."""
         olds, news = self._left()
-        if all(self.old[index].line_id for index in olds) and all(self.new[index].line_id for index in news):
+        numbered = all(self.old[i].line_id for i in olds) and all(self.new[i].line_id for i in news)
+        if numbered and not self.renumbered:
             return
         # One character stands for each word, because strings are what rapidfuzz compares quickly.
         letters: defaultdict[str, str] = defaultdict(lambda: chr(len(letters)))
@@ -108,8 +128,11 @@ class _Matching:
         return olds, [index for index in range(len(self.new)) if index not in self.pairs]
 
     def _pair(self, new_index: int, old_index: int) -> bool:
-        old_id, new_id = self.old[old_index].line_id, self.new[new_index].line_id
-        if new_index in self.pairs or old_index in self.taken or (old_id and new_id and old_id != new_id):
+        if new_index in self.pairs or old_index in self.taken:
+            return False
+        old, new = self.old[old_index], self.new[new_index]
+        other_id = old.line_id and new.line_id and _id(old) != _id(new)
+        if other_id and (old.archived or not (self.renumbered or self.said(old) == self.said(new))):
             return False
         self.pairs[new_index] = old_index
         self.taken.add(old_index)

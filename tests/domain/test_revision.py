@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from gesture_studio.domain.edits import review, text
 from gesture_studio.domain.edits.repertoire import rename_speaker
-from gesture_studio.domain.edits.revision import compare, revise
+from gesture_studio.domain.edits.revision import carry_out, compare
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.gesture import Gesture, Judgement
 from gesture_studio.domain.repertoire import Speaker
@@ -24,7 +24,7 @@ def take(opened, lines):
     new = lines if isinstance(lines[0], Utterance) else script(opened, lines)
     transcript_id = opened.project.transcripts()[0].id
     comparison = compare(opened.project, transcript_id, new)
-    opened.apply(lambda project: revise(project, transcript_id, new))
+    opened.apply(lambda project: carry_out(project, comparison))
     assert [line.text for line in opened.project.utterances()] == [line.text for line in new]
     return comparison
 
@@ -47,7 +47,7 @@ def with_ids(opened):
 def test_the_same_script_changes_nothing(opened):
     accepted(opened, 1, 9, 12)
     transcript_id = opened.project.transcripts()[0].id
-    assert revise(opened.project, transcript_id, script(opened, LINES)).steps == ()
+    assert carry_out(opened.project, compare(opened.project, transcript_id, script(opened, LINES))).steps == ()
 
 
 def test_a_changed_line_keeps_its_decisions_and_returns_to_the_queue(opened):
@@ -102,10 +102,40 @@ def test_a_repeated_line_is_told_by_its_neighbours(tmp_path):
 def test_ids_outrank_text(opened):
     with_ids(opened)
     gesture_id = accepted(opened, 0, 1, 2, "regress")
-    comparison = take(opened, [("L0", "Something else entirely."), ("L1", LINES[1]), ("L9", LINES[2])])
+    comparison = take(opened, [("L0", "Something else entirely."), ("L1", LINES[1]), ("L9", f"So {LINES[2]}")])
     assert comparison.headline == "1 unchanged, 1 changed, 1 new, 1 cut"
     assert comparison.differences[0].detached == 1
     assert opened.project.get(Gesture, gesture_id).word_ids == ()
+
+
+def test_a_renumbered_line_is_matched_by_its_text(opened):
+    with_ids(opened)
+    gesture_id = accepted(opened, 1, 9, 12)
+    comparison = take(opened, [("L0", LINES[0]), ("L20", LINES[1]), ("l2", f"So {LINES[2]}")])
+    assert comparison.headline == "2 unchanged, 1 changed, 0 new, 0 cut"
+    assert comparison.differences[1].remarks == ["was L1"]
+    line = opened.project.get(Utterance, opened.project.get(Gesture, gesture_id).utterance_id)
+    assert (line.line_id, line.review, line.archived) == ("L20", "approved", False)
+
+
+def test_an_id_that_is_still_there_claims_its_line_before_a_copy_of_the_text(opened):
+    with_ids(opened)
+    before = opened.project.utterance_ids()
+    comparison = take(opened, [("L0", LINES[0]), ("L7", LINES[1]), ("L1", "Rewritten."), ("L2", LINES[2])])
+    assert comparison.headline == "2 unchanged, 1 changed, 1 new, 0 cut"
+    assert opened.project.utterance_ids()[2] == before[1]
+
+
+def test_a_sheet_numbered_afresh_after_an_insertion_keeps_its_work(tmp_path):
+    lines = ["Good morning.", "Yes.", "The pain comes again and again.", "Yes.", "It went up and then down.", "Bye."]
+    with make_project(tmp_path / "p.gstudio", lines) as opened:
+        with_ids(opened)
+        before, gesture_id = opened.project.utterance_ids(), accepted(opened, 4, 1, 2)
+        revised = [lines[0], "Please sit.", *lines[1:4], "It went up and then right down.", lines[5]]
+        comparison = take(opened, [(f"L{n}", line) for n, line in enumerate(revised)])
+        assert comparison.headline == "5 unchanged, 1 changed, 1 new, 0 cut"
+        assert [each for each in opened.project.utterance_ids() if each in before] == list(before)
+        assert wording(opened, gesture_id) == "went up"
 
 
 def test_lines_gain_ids_by_their_text(opened):

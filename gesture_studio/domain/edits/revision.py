@@ -1,13 +1,15 @@
 """Taking in a revised script without losing the work done on the old one."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import mode
 from typing import Literal
 
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
+from gesture_studio.domain.bulk import in_bulk
 from gesture_studio.domain.change import Change
 from gesture_studio.domain.edits.text import carry, reworded
 from gesture_studio.domain.errors import UserError
@@ -50,6 +52,7 @@ class Difference:
             return []
         remarks = {
             "moved": self.moved,
+            f"was {self.old[0].line_id}": self.old[0].line_id not in (None, self.line_id),
             "restored": self.old[0].archived,
             "split": len(self.new) > len(self.old),
             "joined": len(self.new) < len(self.old),
@@ -83,6 +86,7 @@ class Comparison:
         return rows
 
 
+@in_bulk()
 def compare(project: Project, transcript_id: str, new_utterances: Sequence[Utterance]) -> Comparison:
     """What a revision would do. The new lines are in spoken order, and their speakers need not be stored yet.
 
@@ -109,9 +113,13 @@ def compare(project: Project, transcript_id: str, new_utterances: Sequence[Utter
     placed: list[tuple[tuple[int, int], Difference]] = []
     successor: dict[int, int] = {}
     groups = list(_groups(old, new, pairs))
+    accepted = defaultdict[str, list[list[str]]](list)
+    rows = project.values(Gesture, "utterance_id", "word_ids", transcript_id=transcript_id, status="accepted")
+    for utterance_id, word_ids in rows:
+        accepted[utterance_id].append(word_ids)
     for index, olds, news in groups:
         moved = index not in steady and not old[pairs[index]].archived
-        difference = _difference(project, old[pairs[index]], [old[i] for i in olds], [new[i] for i in news], moved)
+        difference = _difference(accepted, old[pairs[index]], [old[i] for i in olds], [new[i] for i in news], moved)
         placed.append(((index, -1), difference))
         successor.update(dict.fromkeys(olds, news[-1] if index in steady else -1))
     grouped = {index for _, _, news in groups for index in news}
@@ -124,13 +132,8 @@ def compare(project: Project, transcript_id: str, new_utterances: Sequence[Utter
     return Comparison(transcript, tuple(difference for _, difference in sorted(placed, key=lambda each: each[0])))
 
 
-def revise(project: Project, transcript_id: str, new_utterances: Sequence[Utterance]) -> Change:
-    """Make a transcript read as the new lines do. Cut lines are archived, and changed ones return to the queue."""
-    return carry_out(project, compare(project, transcript_id, new_utterances))
-
-
 def carry_out(project: Project, comparison: Comparison) -> Change:
-    """The change that a comparison describes. The project must be as it was when they were compared."""
+    """Archive the cut lines, and return the changed ones to the queue. The project must be as it was when compared."""
     put: list[Record] = []
     changed = []
     for each in comparison.differences:
@@ -206,12 +209,13 @@ def _bare_words(lines: Sequence[Utterance]) -> list[str]:
 
 
 def _difference(
-    project: Project, matched: Utterance, old: list[Utterance], new: list[Utterance], moved: bool
+    accepted: Mapping[str, list[list[str]]], matched: Utterance, old: list[Utterance], new: list[Utterance], moved: bool
 ) -> Difference:
+    """`accepted` has the word ids of each line's accepted gestures."""
     before, after = ([word for line in side for word in line.words] for side in (old, new))
     same_text = [line.text for line in old] == [line.text for line in new]
     changed = not same_text or matched.speaker_id != new[0].speaker_id
-    kept = dict(zip((word.id for word in after), before if same_text else reworded(before, after), strict=True))
+    kept = dict(zip((word.id for word in after), before if same_text else _reworded(before, after), strict=True))
     inherited = {
         "theme": None if all(line.theme is None for line in old) else [w for line in old for w in line.theme or ()],
         # Words held out for testing must not become an example.
@@ -244,9 +248,18 @@ def _difference(
     if not changed:
         return Difference("unchanged", tuple(old), tuple(revised), moved)
     surviving = {word.id for word in kept.values()}
-    accepted = project.values(Gesture, "word_ids", utterance_id=[line.id for line in old], status="accepted")
-    detached = sum(bool(word_ids) and surviving.isdisjoint(word_ids) for (word_ids,) in accepted)
+    phrases = (word_ids for line in old for word_ids in accepted.get(line.id, ()))
+    detached = sum(bool(word_ids) and surviving.isdisjoint(word_ids) for word_ids in phrases)
     return Difference("changed", tuple(old), tuple(revised), moved, detached)
+
+
+def _reworded(old: list[Word], new: list[Word]) -> list[Word]:
+    """Most of a revised line is as it was, and only its middle is worth the cost of aligning."""
+    before, after = ([(word.text, word.placeholder) for word in side] for side in (old, new))
+    head = Prefix.similarity(before, after)
+    tail = Postfix.similarity(before[head:], after[head:])
+    middle = reworded(old[head : len(old) - tail], new[head : len(new) - tail])
+    return [*old[:head], *middle, *old[len(old) - tail :]]
 
 
 def _retimed(kept: Word, new: Word, captioned: bool) -> Word:
