@@ -1,6 +1,6 @@
 """Actions as data: each has its text, keys and icon, what it does, and when it can."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Qt
@@ -62,16 +62,21 @@ def has_transcript(session: Session) -> bool:
 
 
 class Bindings(QObject):
-    """The one `QAction` that a session has for each action, kept enabled and checked as it should be."""
+    """The one `QAction` that a session has for each action, kept enabled and checked as it should be.
+
+    Those with a key or a button follow every change. The rest are brought up to date when their menu opens.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
         self._bound: dict[Action, QAction] = {}
+        self._live: dict[Action, None] = {}
+        self._states: dict[Action, tuple[bool, bool]] = {}
         for signal in (session.changed, session.selection_changed, session.tasks_changed, session.workspace_changed):
-            signal.connect(self.update)
+            signal.connect(self._update_live)
 
-    def bind(self, action: Action) -> QAction:
+    def bind(self, action: Action, *, in_menu: bool = False) -> QAction:
         if action not in self._bound:
             self._bound[action] = bound = QAction(literal(action.text), self)
             bound.setShortcuts([QKeySequence(each) for each in action.keys.split()])
@@ -80,22 +85,31 @@ class Bindings(QObject):
             if action.icon:
                 bound.setIcon(theme.icon(action.icon))
             bound.triggered.connect(lambda: self._trigger(action))
-            self._update(action, bound)
+        if action.keys or not in_menu:
+            self._live[action] = None
+            self._update([action])
         return self._bound[action]
 
     def update(self) -> None:
-        for action, bound in self._bound.items():
-            self._update(action, bound)
+        self._update(self._bound)
+
+    def _update_live(self) -> None:
+        self._update(self._live)
 
     def _trigger(self, action: Action) -> None:
         action.trigger(self._session)
         if action.checked:
+            # Qt has toggled it, whatever came of the action.
+            self._states.pop(action, None)
             self.update()
 
-    def _update(self, action: Action, bound: QAction) -> None:
-        bound.setEnabled(action.possible(self._session))
-        if action.checked:
-            bound.setChecked(bool(action.checked(self._session)))
+    def _update(self, actions: Iterable[Action]) -> None:
+        for action in actions:
+            state = action.possible(self._session), bool(action.checked and action.checked(self._session))
+            if state != self._states.get(action):
+                self._states[action] = state
+                self._bound[action].setEnabled(state[0])
+                self._bound[action].setChecked(state[1])
 
 
 def bindings(session: Session) -> Bindings:

@@ -44,7 +44,7 @@ def prepare() -> QApplication:
     application = QApplication(["gesture-studio"])
     application.setApplicationName("Gesture Studio")
     theme.apply_theme(Preferences.load().theme)
-    application.setWindowIcon(theme.icon("hand-waving-fill", "#3563e0"))
+    application.setWindowIcon(theme.picture("hand-waving-fill", 128, "#3563e0"))
     application.styleHints().colorSchemeChanged.connect(lambda: theme.apply_theme(Preferences.load().theme))
     return application
 

@@ -53,13 +53,14 @@ def groups(menu: str) -> list[Group]:
 
 
 def fill(menu: QMenu, session: Session, names: tuple[str, ...]) -> None:
+    menu.aboutToShow.connect(bindings(session).update)
     for name in names:
         target = menu.addMenu(SUBMENUS[name]) if name in SUBMENUS else menu
         for action in (*resolve_name(name), None):
             if action is None:
                 target.addSeparator()
             else:
-                target.addAction(bindings(session).bind(action))
+                target.addAction(bindings(session).bind(action, in_menu=True))
 
 
 def show_context_menu(session: Session, point: QPoint) -> None:
@@ -67,6 +68,7 @@ def show_context_menu(session: Session, point: QPoint) -> None:
     menu = QMenu(session.window)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     fill(menu, session, (f"{_CURATE}:DECISIONS", f"{_CURATE}:TEXT"))
+    bindings(session).update()
     for action in menu.actions():
         if not action.isEnabled():
             menu.removeAction(action)

@@ -1,12 +1,14 @@
 """Colours, fonts and icons, in a light and a dark theme."""
 
+import json
 from dataclasses import dataclass, fields
 from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
 from string import Template
 
-import qtawesome
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from gesture_studio.files import shipped
@@ -44,6 +46,8 @@ _DARK = _colours(
     "#1d2027 #15171c #2a2e38 #343946 #e6e9f0 #9aa3b5 #6d95ff #0e1220 #222d4a #4cc58a #e5b04c #f47c7c", dark=True
 )
 _current = _LIGHT
+_ICON_GREY = "#7b8496"
+"""It shows in both themes."""
 
 
 def colours() -> Colours:
@@ -72,10 +76,39 @@ def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
 
 
 @cache
-def icon(name: str, colour: str = "#7b8496") -> QIcon:
-    """A Phosphor icon by name, such as "check" or "play-fill". The default grey shows in both themes."""
-    found: QIcon = qtawesome.icon(f"ph.{name}", color=colour, color_disabled=tinted(colour, 0.35))
-    return found
+def icon(name: str, colour: str = _ICON_GREY) -> QIcon:
+    """A Phosphor icon by name, such as "check" or "play-fill", for a button or a menu."""
+    made = QIcon()
+    for mode, shade in ((QIcon.Mode.Normal, QColor(colour)), (QIcon.Mode.Disabled, tinted(colour, 0.35))):
+        made.addPixmap(picture(name, 16, shade.name(QColor.NameFormat.HexArgb)), mode)
+    return made
+
+
+@cache
+def picture(name: str, size: int, colour: str = _ICON_GREY) -> QPixmap:
+    """An icon at any size, as sharp as the sharpest screen."""
+    family, codes = _phosphor()
+    ratio = max(screen.devicePixelRatio() for screen in QGuiApplication.screens())
+    made = QPixmap(QSize(size, size) * ratio)
+    made.setDevicePixelRatio(ratio)
+    made.fill(Qt.GlobalColor.transparent)
+    glyphs = QFont(family)
+    glyphs.setPixelSize(size)
+    glyphs.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    with QPainter(made) as painter:
+        painter.setFont(glyphs)
+        painter.setPen(QColor(colour))
+        painter.drawText(0, 0, size, size, Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
+    return made
+
+
+@cache
+def _phosphor() -> tuple[str, dict[str, str]]:
+    """Read from QtAwesome's files, because importing it loads a dozen fonts and takes a third of the window's start."""
+    fonts = Path(str(distribution("qtawesome").locate_file("qtawesome/fonts")))
+    loaded = QFontDatabase.addApplicationFont(str(next(fonts.glob("phosphor*.ttf"))))
+    codes = json.loads(next(fonts.glob("phosphor-charmap*.json")).read_bytes())
+    return QFontDatabase.applicationFontFamilies(loaded)[0], codes
 
 
 def apply_theme(name: str) -> None:

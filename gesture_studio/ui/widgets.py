@@ -131,7 +131,7 @@ class EmptyView(QWidget):
     def __init__(self, icon: str, title: str, advice: str, *buttons: QWidget) -> None:
         super().__init__()
         picture = QLabel()
-        picture.setPixmap(theme.icon(icon).pixmap(44))
+        picture.setPixmap(theme.picture(icon, 44))
         self.title, self.advice = label(title, "title"), label(advice, "muted", wrap=True)
         self.advice.setFixedWidth(440)
         for each in (picture, self.title, self.advice):

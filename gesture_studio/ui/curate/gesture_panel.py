@@ -109,7 +109,7 @@ class GesturePanel(QWidget):
     def _describe(self, gesture: Gesture, schedule: Schedule | None) -> None:
         project, proposal = self._session.project, gesture.proposal
         chip, intent = Chip.of(project, gesture, schedule), project.find(Intent, gesture.intent_id)
-        self._dot.setPixmap(theme.icon("circle-fill", chip.colour).pixmap(14))
+        self._dot.setPixmap(theme.picture("circle-fill", 14, chip.colour))
         self.name.setText(chip.name)
         self.name.setToolTip(tip(intent.description if intent else ""))
         self.status.setText((gesture.status or "observed").capitalize())

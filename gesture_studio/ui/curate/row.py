@@ -158,7 +158,7 @@ class Row:
         painter.drawText(QRectF(0, line.top(), GUTTER - 28, line.height()), right, str(self._number))
         review = self.utterance.review
         colour = {"approved": shades.good, "changed": shades.warning, "unreviewed": shades.muted}[review]
-        theme.icon(_STATES[review], colour.name()).paint(painter, GUTTER - 24, int(line.center().y()) - 8, 16, 16)
+        painter.drawPixmap(GUTTER - 23, int(line.center().y()) - 7, theme.picture(_STATES[review], 15, colour.name()))
 
     def _runs(self, indices: list[int]) -> list[QRectF]:
         """One rectangle for each line that the words are on."""

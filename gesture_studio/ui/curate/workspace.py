@@ -61,7 +61,8 @@ class CurateWorkspace(QStackedWidget):
         self.addWidget(self._empty)
         self.addWidget(self._work)
         self.setFocusProxy(self.transcript)
-        session.changed.connect(self._refresh)
+        self._stale = False
+        session.changed.connect(self._refresh_soon)
         session.selection_changed.connect(self._refresh)
         session.selection_changed.connect(self._cue)
         session.tasks_changed.connect(self._begin_review)
@@ -75,7 +76,13 @@ class CurateWorkspace(QStackedWidget):
         if not event.spontaneous():
             self._session.player.stop()
 
+    def _refresh_soon(self) -> None:
+        """A decision is followed at once by a new selection, and the inspector need only show that."""
+        self._stale = True
+        self._session.post(lambda: self._refresh() if self._stale else None)
+
     def _refresh(self) -> None:
+        self._stale = False
         session = self._session
         if (self.currentWidget() is self._work) != (session.transcript is not None):
             self.setCurrentWidget(self._work if session.transcript else self._empty)

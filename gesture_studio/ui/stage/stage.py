@@ -1,5 +1,6 @@
 """The stage: the figure follows the playhead, and shows a gesture as soon as it is selected."""
 
+from dataclasses import replace
 from functools import lru_cache
 from time import monotonic
 from typing import NamedTuple
@@ -70,12 +71,22 @@ class Stage(FigureView):
         return self._preview.sign if self._preview else Sign.at(self.performance, self.seconds)
 
     def preview(self) -> None:
-        """Make the selected gesture and stay at the end of its stroke: within its utterance if it is played there."""
+        """Make the selected gesture and stay at the end of its stroke: within its unit if it is played there."""
         session, gesture, utterance = self._session, self._session.gesture, self._session.utterance
         if gesture is None or session.player.playing:
             return
         intent = session.project.find(Intent, gesture.intent_id)
-        performance = Performance.of(session.schedule(utterance), speaking=False) if utterance else Performance()
+        performance = Performance()
+        if utterance:
+            schedule = session.schedule(utterance)
+            # Only its unit and its intent's other uses bear on how it looks. Planning the rest would cost a frame.
+            unit = gesture.unit_id or gesture.id
+            played = tuple(
+                each
+                for each in schedule.played
+                if unit in (each.gesture.unit_id, each.gesture.id) or each.intent == intent
+            )
+            performance = Performance.of(replace(schedule, played=played), speaking=False)
         phases = next((each for each in performance.phases if each.played and each.played.gesture == gesture), None)
         if phases is None:
             dominant = session.project.get(Speaker, gesture.speaker_id).dominant_hand

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from gesture_studio.domain.gesture import Gesture, Unit
 from gesture_studio.domain.schedule import Played, Schedule
@@ -17,6 +17,10 @@ from gesture_studio.ui.outline import outline
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.timeline.placement import Place, Placement
 from gesture_studio.ui.timeline.scale import MARGIN, Scale
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 Lane = Literal["ruler", "audio", "words", "focus", "speaker", "gestures"]
 _HEIGHTS: dict[Lane, int] = {"ruler": 20, "audio": 40, "words": 28, "focus": 17, "speaker": 28, "gestures": 78}
@@ -97,19 +101,19 @@ class Lanes:
             painter.fillRect(QRectF(round(x), ruler.bottom() - 7, 1, 6), self._shades.muted)
             painter.drawText(QPointF(x + 4, ruler.bottom() - 6), text)
 
-    def _waveform(self, left: float, peaks: Iterable[float] | None) -> None:
-        """A bar to every two pixels."""
-        if peaks is None:
+    def _waveform(self, left: float, peaks: "NDArray[np.float32] | None") -> None:
+        """A bar to every two pixels. Making them as an image is many times quicker than drawing each."""
+        if peaks is None or not len(peaks):
             return
-        painter, lane = self._painter, self._lanes["audio"]
-        middle, reach, left = round(lane.center().y()), lane.height() / 2 - 3, round(left)
-        sizes = (max(0.5, float(peak) * reach) for peak in peaks)
-        bars = [QLineF(left + 2 * i, middle - size, left + 2 * i, middle + size) for i, size in enumerate(sizes)]
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(QPen(theme.tinted(self._shades.accent, 0.6), 1))
-        painter.drawLines(bars)
-        painter.restore()
+        import numpy as np
+
+        lane = self._lanes["audio"]
+        reach = int(lane.height() / 2) - 3
+        pixels = np.zeros((2 * reach + 1, 2 * len(peaks)), np.uint32)
+        inside = np.abs(np.arange(-reach, reach + 1))[:, None] <= peaks * reach
+        pixels[:, ::2] = inside * np.uint32(theme.tinted(self._shades.accent, 0.65).rgba())
+        image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32)
+        self._painter.drawImage(round(left), round(lane.center().y()) - reach, image)
 
     def _blocks(self, places: Sequence[Place]) -> None:
         painter, shades, lane = self._painter, self._shades, self._lanes["words"]
