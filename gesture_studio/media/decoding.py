@@ -2,10 +2,11 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
+from itertools import chain, groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import av
 import numpy as np
@@ -37,15 +38,13 @@ def opened(path: Path) -> Iterator[InputContainer]:
     """A playlist in disguise can name URLs and other files, so FFmpeg gets an open file and no protocol."""
     if not path.is_file():
         raise UserError(f"The recording {path} is missing. Put it back, or relink it.")
-    try:
-        with (
-            explained("read", path),
-            path.open("rb") as file,
-            av.open(file, "r", container_options={"protocol_whitelist": "none"}, metadata_errors="ignore") as container,
-        ):
-            yield container
-    except (av.FFmpegError, EOFError) as error:
-        raise UserError(f"Cannot read {path}: it is damaged, or is not sound or video.") from error
+    options = {"protocol_whitelist": "none"}
+    with explained("read", path), path.open("rb") as file:
+        try:
+            with av.open(file, "r", container_options=options, metadata_errors="ignore") as container:
+                yield container
+        except (av.FFmpegError, EOFError) as error:
+            raise UserError(f"Cannot read {path}: it is damaged, or is not sound or video.") from error
 
 
 def facts(path: Path) -> Facts:
@@ -87,7 +86,8 @@ def blocks(path: Path, rate: int, start: float = 0.0, end: float | None = None) 
         if start > _RUN_UP:
             container.seek(round((start - _RUN_UP + zero(container)) * av.time_base), any_frame=False)
         position, last = round(start * rate), None if end is None else round(end * rate)
-        for index, (time, samples) in enumerate(_mono(_frames(container, path), rate)):
+        for index, frame in enumerate(_mono(_frames(container, path), rate)):
+            time, samples = frame.time, frame.to_ndarray()[0]
             at = position if time is None else round((time - zero(container)) * rate)
             if index == 0 or at < round(start * rate) or abs(at - position) > _LEAST_GAP * rate:
                 # Timestamps are coarse, so only a real gap or overlap is mended.
@@ -118,28 +118,13 @@ def silence(count: int, rate: int) -> Iterator[Samples]:
 
 def converted(pieces: Iterable[Samples], rate: int, new_rate: int, speed: float = 1.0) -> Iterator[Samples]:
     """Sound at another sample rate, and at full, half or quarter speed with its pitch kept."""
-    graph = Graph()
-    graph.link_nodes(
-        graph.add_abuffer(sample_rate=rate, format="s16", layout="mono", time_base=Fraction(1, rate)),
-        *(graph.add("atempo", "0.5") for _ in range(round(-np.log2(speed)))),
-        graph.add("aformat", f"sample_fmts=s16:sample_rates={new_rate}"),
-        graph.add("abuffersink"),
-    ).configure()
 
-    def ready() -> Iterator[Samples]:
-        while True:
-            try:
-                yield graph.pull().to_ndarray()[0]
-            except (BlockingIOError, EOFError):
-                return
-
-    for piece in filter(len, pieces):
+    def framed(piece: Samples) -> av.AudioFrame:
         frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(piece)[None], format="s16", layout="mono")
         frame.sample_rate = rate
-        graph.push(frame)
-        yield from ready()
-    graph.push(None)
-    yield from ready()
+        return frame
+
+    return (frame.to_ndarray()[0] for frame in _mono(map(framed, filter(len, pieces)), new_rate, speed))
 
 
 def _frames(container: InputContainer, path: Path) -> Iterator[av.AudioFrame]:
@@ -152,11 +137,22 @@ def _frames(container: InputContainer, path: Path) -> Iterator[av.AudioFrame]:
             continue  # Players pass over a bad packet too.
 
 
-def _mono(frames: Iterable[av.AudioFrame], rate: int) -> Iterator[tuple[float | None, Samples]]:
-    resampler, shape = av.AudioResampler("s16", "mono", rate), None
-    for frame in frames:
-        if shape != (shape := (frame.sample_rate, frame.layout.name, frame.format.name)):
-            # A broadcast changes from stereo to surround in mid-file, and a resampler cannot.
-            resampler = av.AudioResampler("s16", "mono", rate)
-        yield from ((each.time, each.to_ndarray()[0]) for each in resampler.resample(frame))
-    yield from ((each.time, each.to_ndarray()[0]) for each in resampler.resample(None))
+def _mono(frames: Iterable[av.AudioFrame], rate: int, speed: float = 1.0) -> Iterator[av.AudioFrame]:
+    # A broadcast changes from stereo to surround in mid-file, and a graph cannot.
+    shapes = groupby(frames, lambda frame: (frame.sample_rate, frame.format.name, frame.layout.name, frame.time_base))
+    for (own_rate, own_format, layout, time_base), alike in shapes:
+        graph = Graph()
+        # A graph lives until the garbage collector finds it, and so would its threads.
+        graph.threads = 1
+        source = f"sample_rate={own_rate}:sample_fmt={own_format}:channel_layout={layout}"
+        graph.link_nodes(
+            graph.add("abuffer", f"{source}:time_base={time_base or Fraction(1, own_rate)}"),
+            *(graph.add("atempo", "0.5") for _ in range(round(-np.log2(speed)))),
+            graph.add("aformat", f"sample_fmts=s16:sample_rates={rate}:channel_layouts=mono"),
+            graph.add("abuffersink"),
+        ).configure()
+        for frame in chain(alike, [None]):
+            graph.push(frame)
+            with suppress(BlockingIOError, EOFError):
+                while True:
+                    yield cast(av.AudioFrame, graph.pull())

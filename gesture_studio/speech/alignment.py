@@ -9,29 +9,33 @@ from gesture_studio.domain.transcript import Span
 from gesture_studio.speech.decoder import DECOYS, Segment, decode, new_decoder
 from gesture_studio.speech.pronunciation import pronunciations
 
-_NARROW, _WIDE = 1e-100, 1e-280
+_NARROW, _WIDE = 1e-80, 1e-280
+"""The narrow beam is quicker. It can lose its way, and among other speech it finds words that are not there."""
+_LITTLE_ELSE = 0.15
 _DECOY_CHANCE = 1e-3
 """Much higher, and decoys win over true words in noise. Much lower, and they lose to false ones."""
 
 
 def force(words: Sequence[str], samples: NDArray[np.int16]) -> list[Span] | None:
     """For sound that is known to hold just these words. None if they cannot be squeezed in."""
-    # The narrow beam is quicker, and now and then loses its way.
-    return _spans(words, _search(words, samples, _NARROW)) or _spans(words, _search(words, samples, _WIDE))
+    return find(words, samples, None)[0]
 
 
-def find(words: Sequence[str], samples: NDArray[np.int16], doubted: range) -> tuple[list[Span] | None, float]:
+def find(words: Sequence[str], samples: NDArray[np.int16], doubted: range | None) -> tuple[list[Span] | None, float]:
     """For sound that may hold other speech around the words. None unless those that are `doubted` were really said.
 
-    Also gives the seconds of that other speech.
+    Also gives the seconds of that other speech. With None for `doubted`, no other speech is allowed for.
     """
-    path = _search(words, samples, _WIDE, doubted)
-    return _spans(words, path), sum(each.end - each.start for each in path if each.name in DECOYS)
+    for beam in (_NARROW, _WIDE):
+        path = _search(words, samples, beam, doubted)
+        spans = [Span(each.start, each.end) for each in path if each.name not in DECOYS]
+        other_speech = sum(each.end - each.start for each in path if each.name in DECOYS)
+        if len(spans) == len(words) and (beam == _WIDE or other_speech < _LITTLE_ELSE):
+            return spans, other_speech
+    return None, 0.0
 
 
-def _search(
-    words: Sequence[str], samples: NDArray[np.int16], beam: float, doubted: range | None = None
-) -> list[Segment]:
+def _search(words: Sequence[str], samples: NDArray[np.int16], beam: float, doubted: range | None) -> list[Segment]:
     """State `i` of the grammar comes before word `i`."""
     decoder, last = new_decoder(beam=beam, wbeam=beam, pbeam=beam), len(words)
     transitions: list[tuple[object, ...]] = []
@@ -49,8 +53,3 @@ def _search(
     decoder.add_fsg("line", decoder.create_fsg("line", 0, last, transitions))
     decoder.activate_search("line")
     return decode(decoder, samples)
-
-
-def _spans(words: Sequence[str], path: list[Segment]) -> list[Span] | None:
-    spans = [Span(each.start, each.end) for each in path if each.name not in DECOYS]
-    return spans if len(spans) == len(words) else None

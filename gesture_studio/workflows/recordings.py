@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from gesture_studio.child import Crew
 from gesture_studio.domain.edits.times import attach_recording, attach_takes
 from gesture_studio.domain.errors import UserError
-from gesture_studio.domain.transcript import Media, Transcript, Utterance
+from gesture_studio.domain.transcript import Transcript, Utterance
 from gesture_studio.files import explained
 from gesture_studio.workflows.aligning import Aligned, align_utterances, media_of, named
 from gesture_studio.workflows.lines import SUFFIXES, is_missing
@@ -57,13 +56,12 @@ def _attach_takes(
         )
     single = {each: paths[0] for each, paths in matches.items() if len(paths) == 1}
     takes, unreadable = {}, []
-    with Crew("recordings", job.cancelled) as crew:
-        for each, take in zip(single, crew.map(_take, [(job.path, path) for path in single.values()]), strict=True):
-            if isinstance(take, Media):
-                takes[each] = take
-            else:
-                unreadable.append(f"Unreadable: {take}")
-            job.progress(len(takes) // 10, len(single))
+    for done, (each, path) in enumerate(single.items()):
+        job.progress(done // 10, len(single))
+        try:
+            takes[each] = media_of(job.path, path)
+        except UserError as error:
+            unreadable.append(f"Unreadable: {error}")
     job.apply(partial(attach_takes, takes=takes))
     lines = job.file.project.utterances(transcript.id)
     outcome = Aligned()
@@ -129,10 +127,3 @@ def _matches(lines: Sequence[Utterance], folder: Path, files: list[Path]) -> dic
 
 def _key(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip().replace("\\", "/").casefold()
-
-
-def _take(project_path: Path, file: Path) -> Media | str:
-    try:
-        return media_of(project_path, file)
-    except UserError as error:
-        return str(error)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import struct
 import wave
 import zlib
@@ -139,8 +140,9 @@ class Voices:
         key = "times", words, zlib.crc32(spoken.samples.data)
         with suppress(ValueError):
             return [Span(*pair) for pair in json.loads(self._cache.get(*key) or b"")]
-        samples = decoding.joined(decoding.converted([spoken.samples], spoken.rate, RATE))
-        spans = self._aligner.insist(force, words, samples, deadline=10 + len(words) / 2) if spoken.english else None
+        # An English voice spells out other scripts, in words that alignment cannot know.
+        readable = spoken.english and sum(bool(re.search("[A-Za-z0-9]", word)) for word in words) > len(words) / 2
+        spans = self._aligner.insist(_forced, words, spoken, deadline=10 + len(words) / 2) if readable else None
         spans = spans or spread(words, audible(spoken.samples, spoken.rate))
         self._cache.put(json.dumps(spans).encode(), *key)
         return spans
@@ -150,6 +152,10 @@ def audible(samples: Samples, rate: int) -> Span:
     """From the first sound to the last."""
     loud = np.flatnonzero(np.abs(samples) > max(_AUDIBLE, samples.max(initial=0) // 20))
     return Span(int(loud[0]) / rate, (int(loud[-1]) + 1) / rate) if len(loud) else Span(0.0, len(samples) / rate)
+
+
+def _forced(words: list[str], spoken: Spoken) -> list[Span] | None:
+    return force(words, decoding.joined(decoding.converted([spoken.samples], spoken.rate, RATE)))
 
 
 def _recorded(path: Path, utterance: Utterance, speaker: Speaker) -> Sound:
