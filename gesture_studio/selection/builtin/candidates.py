@@ -83,9 +83,12 @@ def phrase(sentence: Sentence, candidate: Candidate, closed: Container[int]) -> 
     elif sentence.has(first, "preposition") and not sentence.opens(first) and sentence.word_of[first - 1] not in closed:
         first -= sentence.inflects(first - 1, "verb") and not sentence.has(first - 1, "function")
     index = last + 1
+    if sentence.inflects(last, "when"):
+        return tuple(range(first, index))
     if free(index) and (sentence.tokens[index] in ("of", "to") or sentence.has(index, "particle")):
         index += 1
-    if free(index) and sentence.has(index, "det") and sentence.tokens[index] != "that":
+    governed = sentence.has(index - 1, "preposition")
+    if free(index) and sentence.has(index, "det") and (governed or sentence.tokens[index] != "that"):
         index += 1
     for at in range(index, index + _LONGEST_OBJECT):
         if not free(at) or sentence.has(at, "function") or sentence.has(at, "opener"):

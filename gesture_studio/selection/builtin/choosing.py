@@ -1,6 +1,7 @@
 """From candidates to proposals: the best that the speaker's rate and hands allow."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 
 from gesture_studio.domain.forbidden import forbidden
@@ -35,12 +36,17 @@ def choose(
         if len(chosen) == allowance(len(sentence.words), speaker):
             break
         words = range(sentence.word_of[each.tokens[0]], sentence.word_of[each.tokens[-1]] + 1)
-        stroke = sentence.word_of[each.stroke]
         needless = chosen and (each.sense.name == "beat" or each.confidence < _LEAST_FURTHER)
         free = taken.isdisjoint(words) and barred(each.intent_id).isdisjoint(words)
-        if free and not needless and not _crowds(each, stroke, chosen):
-            chosen[stroke] = each
-            taken.update(words)
+        if needless or not free:
+            continue
+        # A long cue can strike later, to leave the hands time for the gesture before it.
+        later = (token for token in each.tokens if token > each.stroke)
+        for stroke in (each.stroke, *later):
+            if not _crowds(each, sentence.word_of[stroke], chosen):
+                chosen[sentence.word_of[stroke]] = replace(each, stroke=stroke)
+                taken.update(words)
+                break
     proposals = []
     for _, each in sorted(chosen.items()):
         own = {sentence.word_of[token] for token in each.tokens}

@@ -126,8 +126,8 @@ def lexicon() -> Cues:
 def winners(matches: Iterable[Match]) -> list[Match]:
     """The matches that stand, in spoken order. They may still share words.
 
-    A cue gives way to a longer one that holds all of it, so "back and forth" is no "back", and to any look-alike
-    that it touches.
+    A cue gives way to a longer one that holds all of it, so "back and forth" is no "back", and to a look-alike
+    or a longer idiom that it touches, so "went up and down" is no "went up".
     """
     by_token: defaultdict[int, list[Match]] = defaultdict(list)
     standing = []
@@ -136,16 +136,22 @@ def winners(matches: Iterable[Match]) -> list[Match]:
             standing.append(match)
             for token in match.tokens:
                 by_token[token].append(match)
-    silenced = {token for match in standing if match.cue.sense.name == NOTHING for token in match.tokens}
     kept = (
         match
         for match in standing
-        if match.cue.given
-        or match.cue.sense.name == NOTHING
-        or silenced.isdisjoint(match.tokens)
-        or (match.cue.strength == STRENGTHS["sure"] and len(set(match.tokens) - silenced) > 1)
+        if not any(_spoils(rival, match) for token in match.tokens for rival in by_token[token])
     )
     return sorted(kept, key=lambda each: each.tokens)
+
+
+def _spoils(rival: Match, match: Match) -> bool:
+    """Whether a look-alike, or a longer idiom, has a better claim to a word that the two share."""
+    if match.cue.given or match.cue.sense.name == NOTHING:
+        return False
+    if rival.cue.sense.name == NOTHING:
+        return match.cue.strength < STRENGTHS["sure"] or len(set(match.tokens) - set(rival.tokens)) < 2
+    unbroken = rival.tokens[-1] - rival.tokens[0] + 1 == len(rival.tokens)
+    return unbroken and rival.cue.strength == STRENGTHS["sure"] and len(rival.tokens) > max(2, len(match.tokens))
 
 
 def _precedence(match: Match) -> tuple[int, bool, bool, float]:

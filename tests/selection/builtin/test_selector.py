@@ -44,6 +44,8 @@ def test_a_suggestion_has_a_phrase_a_stroke_places_a_confidence_and_a_reason(eit
         ("They want to go back to the old rules.", {"regress"}),
         ("My back hurts.", set()),
         ("We keep going back and forth.", {"oscillation"}),
+        ("Wages went up and down.", {"oscillation"}),
+        ("Workers and employers come together and put a little into a trust fund.", {"collect", "container"}),
         ("I look forward to it.", set()),
         ("The talks went forward.", {"progress"}),
         ("The kettle is on the shelf.", set()),
