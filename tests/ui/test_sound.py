@@ -31,6 +31,11 @@ def place(session, media=None):
     return lines
 
 
+def video_in(qtbot, window):
+    qtbot.waitUntil(lambda: window.findChild(VideoView) is not None, timeout=LONG)
+    return window.findChild(VideoView)
+
+
 def trail_of(player):
     trail = []
     player.moved.connect(lambda: trail.append((player.utterance_id, player.seconds)))
@@ -102,7 +107,7 @@ def test_the_picker_stores_a_voice_and_a_rate(qtbot, session):
 
 def test_video_follows_the_playhead_steps_by_frame_and_slows(qtbot, window, session, tmp_path):
     lines = place(session, write_media(tmp_path / "talk.mp4", beep_at(3, 7), frames=175))
-    player, video = session.player, window.findChild(VideoView)
+    player, video = session.player, video_in(qtbot, window)
     qtbot.waitUntil(lambda: player.recording_peaks(session.transcript, 0, 7, 7) is not None, timeout=LONG)
     assert player.recording_peaks(session.transcript, -0.25, 6.75, 7).round().tolist() == [0, 0, 0, 1, 0, 0, 0]
     player.seek(None, 4.5)
@@ -124,7 +129,7 @@ def test_deleted_media_plays_silently_and_can_be_relinked(qtbot, window, session
     film = write_media(tmp_path / "talk.mp4", beep_at(3, 7), frames=175)
     lines, player = place(session, film), session.player
     moved = film.rename(tmp_path / "elsewhere.mp4")
-    video = window.findChild(VideoView)
+    video = video_in(qtbot, window)
     player.play(lines[0].id)
     qtbot.waitUntil(lambda: not player.playing, timeout=LONG)
     assert player.seconds == pytest.approx(2, abs=0.03)

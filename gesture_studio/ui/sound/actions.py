@@ -15,8 +15,8 @@ def _step(session: Session, frames: int) -> None:
     from gesture_studio.ui.sound.video import VideoView
 
     player = session.player
-    video = session.window.findChild(VideoView) if session.window else None
-    start, end = video.frame if video and video.isVisible() and video.frame else (0.0, _USUAL_FRAME)
+    videos = session.window.findChildren(VideoView) if session.window else ()
+    start, end = next((each.frame for each in videos if each.isVisible() and each.frame), (0.0, _USUAL_FRAME))
     # The frame that is showing may lag behind a held key.
     index = floor((player.seconds - start) / (end - start) + 0.05) + frames
     player.stop()
