@@ -151,7 +151,8 @@ def test_what_is_being_typed_goes_to_the_intent_that_it_was_typed_for(workspace,
 
 
 def test_an_intent_stays_selected_when_an_edit_takes_it_out_of_the_filter(workspace, qtbot, write):
-    qtbot.keyClicks(workspace.gallery.search, "oscill")
+    qtbot.keyClicks(workspace.gallery.search, "oscill\r")
+    assert workspace.focusWidget() is workspace.gallery.cards
     write(workspace.details.name.line, "Wobble")
     assert workspace.gallery.cards.intents.items == ["oscillation"]
     assert workspace.state.intent.name == "Wobble"

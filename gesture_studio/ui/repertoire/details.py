@@ -22,9 +22,6 @@ from gesture_studio.ui.widgets import column, label, panel, row, show_text
 if TYPE_CHECKING:
     from gesture_studio.ui.exporting.characters import MappingEditor
 
-_SMALL, _LARGE = 150, 240
-"""The preview's height. It grows while the motion is shaped, so that the hand can be seen."""
-
 
 class Details(QStackedWidget):
     def __init__(self, state: RepertoireState) -> None:
@@ -32,7 +29,7 @@ class Details(QStackedWidget):
         self._state, self._shown = state, ""
         session = state.session
         self.preview = MotionPreview()
-        self.preview.setFixedHeight(_SMALL)
+        self.preview.setFixedHeight(150)
         self.name = NameField(session, "Intent's name", repertoire.rename)
         self.name.line.setFont(theme.font(1.2, bold=True))
         self.retire, self.restore = tool_button(session, actions.RETIRE), tool_button(session, actions.RESTORE, "Use")
@@ -48,7 +45,6 @@ class Details(QStackedWidget):
         self.tabs.addTab(scrolling(column(self.motion)), "Motion")
         self.tabs.addTab(scrolling(column(self.mappings, None)), "Characters")
         self.tabs.addTab(self.evidence, "Evidence")
-        self.tabs.currentChanged.connect(self._size_preview)
         tools = [tool_button(session, action) for action in (actions.DUPLICATE, actions.MERGE)]
         head = column(
             row(self.name, *tools, self.retire, self.restore, spacing=2), self.concern, self.sharing, spacing=5
@@ -103,9 +99,6 @@ class Details(QStackedWidget):
     def _begin_naming(self, kind: type) -> None:
         if kind is Intent:
             self.name.begin()
-
-    def _size_preview(self) -> None:
-        self.preview.setFixedHeight(_LARGE if self.tabs.currentWidget().isAncestorOf(self.motion) else _SMALL)
 
     def _amend(self, intent_id: str, field: str, value: Any) -> bool:
         if field == "key":

@@ -28,6 +28,7 @@ class Gallery(QWidget):
         self.shelf = combo("Which intents", {each: each for each in _SHELVES}, lambda _: self._list(None))
         self.shelf.setMinimumWidth(170)
         self.cards = Cards(state)
+        self.search.returnPressed.connect(self.cards.setFocus)
         self.cards.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.cards.addActions([bindings(session).bind(each) for each in actions.ON_INTENT])
         self.cards.activated.connect(partial(actions.RENAME.trigger, session))
