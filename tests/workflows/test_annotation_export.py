@@ -153,3 +153,11 @@ def test_a_gesture_marked_since_the_export_outlives_the_files_return(tmp_path):
         import_file(opened.path, out, ImportOptions(into="timed"))
         opened.refresh()
         assert opened.project.ids(Gesture) == ids
+
+
+def test_characters_that_xml_cannot_hold_do_not_stop_an_export(opened, tmp_path):
+    gesture = suggest(opened, 0, 0, 1, "progress")
+    opened.apply(lambda project: amend(project, "Note", Gesture, [gesture.id], note="too\x1cwide\x0b\ufffe"))
+    found = pympi.Eaf(str(exported(opened, tmp_path / "talk.eaf")))
+    [notes] = [name for name in found.get_tier_names() if name.startswith("suggested: note")]
+    assert found.get_annotation_data_for_tier(notes)[0][2] == "too wide "

@@ -7,6 +7,7 @@ from gesture_studio.domain.words import is_word, split_words
 from gesture_studio.formats.transcripts.content import Passage, Token
 
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_ODD_SPACE = re.compile("[\x0b\x0c\x1c-\x1f]")
 _BRACKETED = re.compile(r"\[[^\[\]]{0,1000}\]|\(\([^()]{0,1000}\)\)|\([^()]{0,1000}\)|\*[^*\s][^*]{0,40}\*")
 _PAUSE = re.compile(r"\((\d*[.,]\d+|\.+|-+)\)|\[(_\w+|\*|\d*[.,]\d+)\]")
 _SOUND = re.compile(
@@ -26,7 +27,7 @@ _SPACE_WITHIN = "\x00"
 
 def legible(text: str) -> str:
     """Text without the characters that no one sees and XML cannot hold."""
-    return _UNSEEN.sub("", text)
+    return text if text.isprintable() else _ODD_SPACE.sub(" ", _UNSEEN.sub("", text))
 
 
 def without_tags(text: str) -> str:
