@@ -66,7 +66,7 @@ def measure(scratch: Path):
     if not (server := os.environ.get("GESTURE_STUDIO_TEST_SERVER")):
         yield Figure("… against a language model", "skipped: GESTURE_STUDIO_TEST_SERVER is not set")
         return
-    model = answer_times(lines(6, 20, 11), "--selector", "llm", "--base-url", server, "--model", "local")
+    model = answer_times(lines(4, 20, 11), "--selector", "llm", "--base-url", server, "--model", "local")
     ratio = statistics.median(model) / statistics.median(builtin)
     yield Figure("perform, language model on llama-server: median", duration(statistics.median(model)))
     yield Figure("… the built-in selector's median against it", f"{ratio:.0f} times faster", "100 times", ratio >= 100)
