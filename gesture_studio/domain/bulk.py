@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_MANY_OBJECTS = 100_000
+MANY_OBJECTS = 100_000
 
 
 @contextmanager
@@ -18,7 +18,7 @@ def in_bulk() -> Iterator[None]:
     try:
         yield
     finally:
-        if gc.get_count()[0] > _MANY_OBJECTS:
+        if gc.get_count()[0] > MANY_OBJECTS:
             gc.freeze()
         if collecting:
             gc.enable()

@@ -195,9 +195,9 @@ class ProjectFile:
 
     def _catch_up(self, own: int | None = None) -> None:
         """Note the rows that were written since the last look, and forget what was parsed of other writers' rows."""
-        rows = self.project.query(
-            """SELECT kind, id, commit_number, iif(kind = 'Utterance', id, json_extract(data, '$.utterance_id'))
-            FROM records WHERE commit_number > ?""",
+        rows = self.project.gather(
+            "kind, id, commit_number, iif(kind = 'Utterance', id, json_extract(data, '$.utterance_id'))",
+            "records WHERE commit_number > ?",
             self._seen,
         )
         for kind, record_id, number, utterance_id in rows:

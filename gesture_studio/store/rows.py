@@ -77,6 +77,12 @@ class Rows(Project):
         with sqlite_errors(self.path, "Cannot read"):
             return self.connection.execute(sql, parameters).fetchall()
 
+    def gather(self, columns: str, source: str, *parameters: object) -> list[list[Any]]:
+        """A query's rows, fetched as one JSON value, because each would wait its turn for the interpreter's lock."""
+        [(found,)] = self.query(f"SELECT json_group_array(json_array({columns})) FROM {source}", *parameters)
+        rows: list[list[Any]] = json.loads(found)
+        return rows
+
     def close(self) -> None:
         self.connection.close()
 
@@ -96,10 +102,8 @@ class Rows(Project):
         source = f"records INDEXED BY by_{indexed}" if indexed else "records"
         if indexed:
             conditions.append(f"{_column(indexed)} IS NOT NULL")
-        # One JSON value in place of many rows, because each row would wait its turn for the interpreter's lock.
-        rows = f"SELECT json_group_array(json_array(records.rowid, {columns})) FROM {source}"
-        [(found,)] = self.query(f"{rows} WHERE {' AND '.join(conditions)}", *parameters)
-        return [tuple(row[1:]) for row in sorted(json.loads(found))]
+        rows = self.gather(f"records.rowid, {columns}", f"{source} WHERE {' AND '.join(conditions)}", *parameters)
+        return [tuple(row[1:]) for row in sorted(rows)]
 
     def _parse(self, kind: type[R], record_id: str, data: str) -> R:
         key = kind.__name__, record_id

@@ -7,10 +7,11 @@ import sys
 import threading
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gesture_studio.crash_log import log_crash
+from gesture_studio.domain.bulk import MANY_OBJECTS
 from gesture_studio.domain.errors import UserError
 from gesture_studio.store.settings import Preferences
 from gesture_studio.ui import opening, theme
@@ -38,10 +39,22 @@ class Mishaps(QObject):
         self.box.show()
 
 
+def _collect_garbage() -> None:
+    """Python's own collector runs on any thread, where it must not delete a widget, and stalls on a large project."""
+    if gc.get_count()[0] > MANY_OBJECTS:
+        gc.freeze()
+    elif gc.get_count()[0] > 2000:
+        gc.collect(1)
+
+
 def prepare() -> QApplication:
     # Each call into Qt or SQLite gives up the interpreter's lock, and by default waits 5 ms for it behind long work.
     sys.setswitchinterval(0.0002)
+    gc.disable()
     application = QApplication(["gesture-studio"])
+    collector = QTimer(application, interval=200)
+    collector.timeout.connect(_collect_garbage)
+    collector.start()
     application.setApplicationName("Gesture Studio")
     theme.apply_theme(Preferences.load().theme)
     application.setWindowIcon(theme.picture("hand-waving-fill", 128, "#3563e0"))

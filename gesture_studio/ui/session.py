@@ -93,7 +93,8 @@ class Session(QObject):
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
         self._backups = QTimer(self)
         self._watch = QTimer(self, interval=500)
-        self._watch.timeout.connect(self.refresh)
+        # Long work says when it has committed, and a look meanwhile could have to wait for a large commit of its own.
+        self._watch.timeout.connect(lambda: None if self.tasks else self.refresh())
         self._watch.start()
         self.selection = self._settled(self.selection)
 
