@@ -35,7 +35,9 @@ def study(
     base_url: BaseUrlOption = None,
     query: QueryOption = "full",
     jobs: JobsOption = None,
-    within: Annotated[int, typer.Option(min=0, max=20, help="Words from a phrase at which a gesture matches.")] = 2,
+    within: Annotated[
+        int | None, typer.Option(min=0, max=20, help="Words from a phrase at which a gesture matches.  [default: 2]")
+    ] = None,
     types: Annotated[
         list[str] | None,
         typer.Option("--type", metavar="TYPE", help="A type of the speaker's gestures to match.  [default: all four]"),
@@ -54,7 +56,10 @@ def study(
         raise UserError(f"No gesture type is named “{min(unknown)}”. There are: {', '.join(TYPES)}.")
     if not models and (approaches or base_url):
         raise UserError("--approach and --base-url are for a language model. Name one with --model.")
-    matching = Matching(within=within, types=tuple(each for each in TYPES if each in wanted))
+    if add_to and (name or types or within is not None):
+        raise UserError("--name, --within and --type are for a new study. One that is added to keeps its own.")
+    near = Matching().within if within is None else within
+    matching = Matching(within=near, types=tuple(each for each in TYPES if each in wanted))
     choices = [
         choice_from("llm", model, base_url, approach, query, jobs)
         for model in models or ()

@@ -29,6 +29,8 @@ class Conflict(Record):
     rivals: tuple[str | None, ...] = ()
     mending: tuple[str, str | None] | None = None
     """The record before and after the merge fitted it to the others, so that it can be fitted afresh."""
+    remains: Version | None = None
+    """The newest form that a merge has seen of a deleted record, in case a copy that is merged later needs it."""
     overruled: str = ""
     """The revisions that lost when it was settled, so that they do not come back."""
 

@@ -14,6 +14,9 @@ Key = tuple[str, str]
 
 _FOLLOW_THEIR_WORDS = (Utterance, Unit)
 """What points at one of these goes where its words went, or is detached, as it would be by a text edit."""
+_NEEDS = tuple(each for each in REFERENCES if each[2] not in _FOLLOW_THEIR_WORDS)
+MAY_BE_NEEDED = {target.__name__ for _, _, target in _NEEDS}
+"""The kinds of record that come back from deletion when another points at them."""
 
 
 def key_of(record: Record) -> Key:
@@ -44,8 +47,7 @@ def _bring_back(records: dict[Key, Record], recall: Callable[[Key], Record | Non
     while unchecked:
         wanted = {
             (target.__name__, record_id)
-            for kind, field, target in REFERENCES
-            if target not in _FOLLOW_THEIR_WORDS
+            for kind, field, target in _NEEDS
             for record in unchecked
             if type(record) is kind and (record_id := getattr(record, field))
         }

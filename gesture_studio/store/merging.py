@@ -7,7 +7,7 @@ those sets, so it is the same in any order and however often. What the row then 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pydantic import ValidationError
@@ -15,14 +15,16 @@ from pydantic import ValidationError
 from gesture_studio.domain.conflict import Conflict, Version, changed_fields, selector_fields
 from gesture_studio.domain.gesture import Gesture
 from gesture_studio.domain.kinds import KINDS, RECORDINGS
-from gesture_studio.domain.mending import Key, key_of, mend
+from gesture_studio.domain.mending import MAY_BE_NEEDED, Key, key_of, mend
 from gesture_studio.domain.record import Record
-from gesture_studio.domain.run import Reply
-from gesture_studio.domain.study import EXPERT_WORK, Assignment
+from gesture_studio.domain.run import Proposal, Reply
+from gesture_studio.domain.study import EXPERT_WORK, Assignment, Correction, Resolution
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.store.project_file import BY_SELECTOR, ProjectFile, Row
 from gesture_studio.store.rows import Damaged, Rows
 
+COPIED = "copied"
+"""The revision of a row that was thinned out for an expert's copy."""
 _CONFLICT = Conflict.__name__
 
 
@@ -39,6 +41,10 @@ class _Version:
         """The revisions that people made."""
         return frozenset(each for each in self.lineage if not each.startswith(BY_SELECTOR))
 
+    @property
+    def stored(self) -> Version:
+        return Version(revisions=_revisions(self.own, self.lineage), data=self.data)
+
 
 class _Outcome(NamedTuple):
     standing: _Version
@@ -52,8 +58,8 @@ class Merger:
 
     def __init__(self) -> None:
         self._versions: defaultdict[Key, dict[str, _Version]] = defaultdict(dict)
-        self._last_seen: dict[Key, tuple[int, str, Record]] = {}
-        """The newest content that any copy still has of a record, in case it is deleted but needed."""
+        self._remains: defaultdict[Key, list[_Version]] = defaultdict(list)
+        """Forms of a record that never stand, but that it can come back in if it is deleted and needed."""
         self._parsed: dict[tuple[str, str], Record] = {}
 
     def take(self, copy: Rows) -> None:
@@ -64,18 +70,17 @@ class Merger:
             if kind == _CONFLICT:
                 continue
             key = kind, record_id
-            row = self._version(copy, key, revisions, data)
-            stands_in = thinned and kind not in work
-            if row.data is not None and row.record is not None:
-                seen = (0 if stands_in else len(row.lineage), row.data, row.record)
-                if key not in self._last_seen or seen[:2] > self._last_seen[key][:2]:
-                    self._last_seen[key] = seen
-            if not stands_in:
-                for version in self._behind(copy, key, row, conflicts.get(key)):
-                    known = self._versions[key].setdefault(version.own, version)
-                    if known.lineage != version.lineage:
-                        lineage = known.lineage | version.lineage
-                        self._versions[key][version.own] = _Version(known.own, lineage, known.data, known.record)
+            row, conflict = self._version(copy, key, revisions, data), conflicts.get(key)
+            if thinned and kind not in work:
+                self._remains[key].append(row)
+                continue
+            if conflict and conflict.remains:
+                kept = self._version(copy, key, conflict.remains.revisions, conflict.remains.data)
+                self._remains[key].append(kept)
+            for version in self._behind(copy, key, row, conflict):
+                known = self._versions[key].setdefault(version.own, version)
+                if known.lineage != version.lineage:
+                    self._versions[key][version.own] = replace(known, lineage=known.lineage | version.lineage)
 
     def rows(self, paths: Mapping[tuple[str, str], str]) -> Iterator[Row]:
         """The merged project, with a Conflict for each record that is more than one plain version.
@@ -86,36 +91,31 @@ class Merger:
         outcomes = {key: _outcome(versions) for key, versions in latest.items()}
         chosen = {key: _relinked(outcome.record, paths) for key, outcome in outcomes.items() if outcome.record}
         records = dict(chosen)
-        self._restore_suggestions(records)
-        needed = mend(records, self._recall)
+        deleted = (key for key, versions in latest.items() if any(each.data is None for each in versions))
+        remains = {key: found for key in deleted if key[0] in MAY_BE_NEEDED and (found := self._newest_form(key))}
+        needed = _mend(records, remains)
         for key, (standing, _, rivals) in outcomes.items():
             unmended, record, versions = chosen.get(key), records.get(key), latest[key]
             data = standing.data if record == standing.record else _dump(record)
             agreeing = (version.lineage for version in versions if version not in rivals)
             yield *key, _revisions(standing.own, frozenset().union(*agreeing)), data
-            if len(versions) > 1 or data != standing.data:
+            if len(versions) > 1 or data != standing.data or key in remains:
                 others = [None] if key in needed and record else [rival.data for rival in _distinct(rivals)]
                 conflict = Conflict(
                     id=Conflict.id_for(*key),
                     record_kind=key[0],
                     record_id=key[1],
-                    versions=[Version(revisions=_revisions(v.own, v.lineage), data=v.data) for v in versions],
+                    versions=[version.stored for version in versions],
+                    remains=remains[key].stored if key in remains else None,
                     open=bool(others),
                     rivals=others,
                     mending=(_dump(unmended), data) if unmended and unmended != record else None,
                 )
                 yield _CONFLICT, conflict.id, conflict.id, _dump(conflict)
 
-    def _recall(self, key: Key) -> Record | None:
-        return self._last_seen[key][2] if key in self._last_seen and key in self._versions else None
-
-    def _restore_suggestions(self, records: dict[Key, Record]) -> None:
-        """Removing a run in one copy does not take away what another run proposed in another."""
-        stored = (record for record in records.values() if isinstance(record, Reply))
-        replies = (reply for reply in stored if (Utterance.__name__, reply.utterance_id) in records)
-        for key in {(Gesture.__name__, each.gesture_id) for reply in replies for each in reply.proposals}:
-            if key not in records and isinstance(lost := self._recall(key), Gesture) and lost.origin == "suggested":
-                records[key] = lost
+    def _newest_form(self, key: Key) -> _Version | None:
+        forms = (_unquoted(each) for each in (*self._versions[key].values(), *self._remains[key]) if each.record)
+        return max(forms, key=lambda each: (each.own != COPIED, len(each.lineage), each.own, each.data), default=None)
 
     def _behind(self, copy: Rows, key: Key, row: _Version, conflict: Conflict | None) -> list[_Version]:
         """The versions that a row stands for. It is one of them itself only if it was edited after the last merge."""
@@ -196,6 +196,28 @@ def _dump(record: Record | None) -> str | None:
     return record.model_dump_json() if record else None
 
 
+def _unquoted(version: _Version) -> _Version:
+    """A gesture's proposal quotes speech, which may have been deleted with it."""
+    if not isinstance(version.record, Gesture):
+        return version
+    bare = version.record.edited(proposal=None)
+    return replace(version, record=bare, data=_dump(bare))
+
+
+def _mend(records: dict[Key, Record], remains: Mapping[Key, _Version]) -> set[Key]:
+    """Fit the records together, and return the keys of the deleted ones that others need."""
+    proposals: dict[str, Proposal] = {}
+    for reply in sorted((each for each in records.values() if isinstance(each, Reply)), key=lambda each: each.id):
+        if (Utterance.__name__, reply.utterance_id) in records:
+            proposals.update((each.gesture_id, each) for each in reply.proposals)
+    lost = {key: version.record for key, version in remains.items() if key not in records}
+    for key, record in lost.items():
+        # Removing a run in one copy does not take away what another run proposed in another.
+        if isinstance(record, Gesture) and record.origin == "suggested" and record.id in proposals:
+            records[key] = record.edited(proposal=proposals[record.id])
+    return mend(records, lost.get)
+
+
 def _latest(versions: Iterable[_Version]) -> list[_Version]:
     """Those from which no other descends."""
     ancestors = {each for version in versions for each in version.lineage if each != version.own}
@@ -224,8 +246,9 @@ def _precedence(version: _Version) -> tuple[bool, int, int, str, str]:
 def _agree(first: Record | None, second: Record | None) -> bool:
     if first is None or second is None:
         return first is second
-    # One decision is the same whether it was made in bulk or not.
-    return changed_fields(first, second) - {"in_bulk"} <= selector_fields(first) & selector_fields(second)
+    # A decision is the same whether it was made in bulk or not, and so is a correction or resolution whoever made it.
+    aside = {"expert"} if isinstance(first, Correction | Resolution) else {"in_bulk"}
+    return changed_fields(first, second) - aside <= selector_fields(first) & selector_fields(second)
 
 
 def _distinct(versions: Sequence[_Version]) -> list[_Version]:

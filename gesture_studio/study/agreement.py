@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
@@ -96,11 +97,13 @@ def cohen_kappa(pairs: Sequence[tuple[str, str]]) -> Coefficient:
 
 def krippendorff_alpha(items: Sequence[Tags]) -> Coefficient:
     """For nominal tags, by any number of experts, who need not all have judged every item."""
-    import krippendorff
-
     counts = [Counter(tags.values()) for tags in items if len(tags) > 1]
-    values = sorted({tag for count in counts for tag in count})
-    if len(values) < 2:
-        return Coefficient(None, _NO_VARIATION if values else _NO_OVERLAP)
-    table = [[count[value] for value in values] for count in counts]
-    return Coefficient(float(krippendorff.alpha(value_counts=table, level_of_measurement="nominal")))
+    pooled = Counter(tag for count in counts for tag in count.elements())
+    if len(pooled) < 2:
+        return Coefficient(None, _NO_VARIATION if pooled else _NO_OVERLAP)
+    return Coefficient(float(1 - sum(map(_disagreement, counts)) / _disagreement(pooled)))
+
+
+def _disagreement(tags: Counter[str]) -> Fraction:
+    """How many of the tags are expected to differ from one of the others, drawn at random."""
+    return Fraction(tags.total() ** 2 - sum(count**2 for count in tags.values()), tags.total() - 1)

@@ -64,7 +64,7 @@ def records_for_expert(project: Project, scope: Scope, expert: str, media: Mappi
 
     yield Info(id=project.info.id)
     yield Assignment(expert=expert, study_id=study.id, items=items)
-    tested = {each.id: each.word_ids for each in scope.utterances.values()}
+    tested = {each: scope.tested[each] for each in scope.utterances}
     yield Study(id=study.id, name=study.name, created=study.created, tested=tested, briefs={}, matching=study.matching)
     for each in project.where(Transcript, id={each.transcript_id for each in scope.utterances.values()}):
         yield Transcript(id=each.id, name=each.name, order=each.order, timed=each.timed, media=moved(each.media))

@@ -1,7 +1,8 @@
 """A merge's conflicts in words."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from gesture_studio.domain.conflict import Conflict, changed_fields, selector_fields
@@ -11,9 +12,12 @@ from gesture_studio.domain.kinds import KINDS, REFERENCES
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.record import Record
 from gesture_studio.domain.repertoire import Intent, Speaker
+from gesture_studio.domain.run import Proposal, Reply
+from gesture_studio.domain.study import Correction, Resolution
 from gesture_studio.domain.transcript import Utterance
 
 _LONGEST = 300
+_Proposals = Callable[[], dict[str, Proposal]]
 
 
 class Described(NamedTuple):
@@ -24,12 +28,12 @@ class Described(NamedTuple):
 
 
 def open_conflicts(project: Project) -> list[Described]:
-    return sorted(
-        (described(project, each) for each in project.where(Conflict, open=True)), key=lambda each: each[1::-1]
-    )
+    proposals = cache(lambda: {each.id: each for reply in project.where(Reply) for each in reply.proposals})
+    found = (_described(project, each, proposals) for each in project.where(Conflict, open=True))
+    return sorted(found, key=lambda each: (each.subject, each.id))
 
 
-def described(project: Project, conflict: Conflict) -> Described:
+def _described(project: Project, conflict: Conflict, proposals: _Proposals) -> Described:
     records = sides(project, conflict)
     present = [record for record in records if record]
     fields = {name for record in present[1:] for name in changed_fields(present[0], record)}
@@ -37,16 +41,23 @@ def described(project: Project, conflict: Conflict) -> Described:
         fields -= set.intersection(*map(selector_fields, present))
     names = [name for name in KINDS[conflict.record_kind].model_fields if name in fields]
     texts = ["Deleted" if record is None else _side(project, record, names, present) for record in records]
-    return Described(conflict.id, _subject(project, present[0]) if present else conflict.record_kind, texts)
+    return Described(conflict.id, _subject(project, present[0], proposals) if present else conflict.record_kind, texts)
 
 
-def _subject(project: Project, record: Record) -> str:
+def _subject(project: Project, record: Record, proposals: _Proposals) -> str:
     if isinstance(record, Judgement):
         return f"{record.expert}'s tag of {record.label} on “{record.wording}”"
     if isinstance(record, Gesture):
-        return f"Gesture {project.label(record)} on “{_wording(project, record, record.word_ids)}”"
+        return f"Gesture {_phrased(project, record)}"
+    if isinstance(record, Correction | Resolution) and (proposal := proposals().get(record.id)):
+        noun = "match" if isinstance(record, Correction) else "resolution"
+        return f"The {noun} of {proposal.label} on “{proposal.wording}”"
     name = record.text if isinstance(record, Utterance) else getattr(record, "name", record.id)
     return f"{type(record).__name__} “{name}”"
+
+
+def _phrased(project: Project, gesture: Gesture) -> str:
+    return f"{project.label(gesture)} on “{_wording(project, gesture, gesture.word_ids)}”"
 
 
 def _wording(project: Project, record: Record, word_ids: Sequence[str]) -> str:
@@ -69,6 +80,9 @@ def _field(project: Project, record: Record, name: str, all_sides: Sequence[Reco
     if value and name in ("word_ids", "stroke_id", "theme"):
         words = _wording(project, record, [value] if isinstance(value, str) else value)
         return f"{'phrase' if name == 'word_ids' else title}: “{words}”"
+    if name == "observed_id":
+        observed = project.find(Gesture, value)
+        return f"matched with: {_phrased(project, observed) if observed else 'none of the gestures'}"
     if isinstance(record, Speaker) and name == "intent_ids":
         return "repertoire: " + ", ".join(each.name for each in project.where(Intent, id=value))
     target = next((target for kind, field, target in REFERENCES if (kind, field) == (type(record), name)), None)
@@ -77,4 +91,6 @@ def _field(project: Project, record: Record, name: str, all_sides: Sequence[Reco
     plain = record.model_dump(mode="json", include={name})[name]
     if isinstance(plain, bool):
         return f"{title}: {'yes' if plain else 'no'}"
-    return f"{title}: {json.dumps(plain, ensure_ascii=False) if isinstance(plain, dict | list) else plain or 'none'}"
+    if plain in (None, ""):
+        return f"{title}: none"
+    return f"{title}: {json.dumps(plain, ensure_ascii=False) if isinstance(plain, dict | list) else plain}"

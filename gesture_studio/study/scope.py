@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from gesture_studio.domain.gesture import Gesture
@@ -41,6 +42,8 @@ class Scope:
     utterances: dict[str, Utterance]
     """Those that were annotated, in spoken order."""
     observed: dict[str, list[Observed]]
+    tested: dict[str, tuple[str, ...]]
+    """The word ids that each had when the study was set up."""
     unannotated: int
     deleted: int
     """Test utterances of the study that are gone."""
@@ -48,6 +51,17 @@ class Scope:
     @property
     def matching(self) -> Matching:
         return self.study.matching if self.study else Matching()
+
+    def places(self, utterance_id: str) -> dict[str, int]:
+        """The index of each word by its id. One that was rewritten since the set-up stands where its successor does."""
+        current = self.utterances[utterance_id].word_ids
+        places = {word_id: index for index, word_id in enumerate(current)}
+        tested = self.tested.get(utterance_id, current)
+        if tested != current:
+            for change, start, end, first, beyond in SequenceMatcher(None, tested, current, False).get_opcodes():
+                for offset, word_id in enumerate(tested[start:end] if change != "equal" else ()):
+                    places.setdefault(word_id, max(0, min(first + offset, beyond - 1)))
+        return places
 
     def proposals(self) -> dict[str, tuple[str, Proposal]]:
         """Each distinct proposal by its id, with the id of its utterance."""
@@ -69,11 +83,16 @@ def study_named(project: Project, name: str | None = None) -> Study | None:
 def scope_of(project: Project, study: Study | None) -> Scope:
     """A study or, with none, every run over the utterances that were annotated."""
     ids = [*project.utterance_ids(), *sorted(project.ids(Utterance, archived=True))]
-    deleted = 0
+    deleted, tested = 0, {}
     if study:
         heirs = _heirs(project, study)
         deleted = len(study.tested.keys() - {each for sources in heirs.values() for each in sources})
         ids = [each for each in ids if each in heirs]
+        rank = {each: index for index, each in enumerate(study.tested)}
+        for heir, sources in heirs.items():
+            tested[heir] = tuple(
+                each for source in sorted(sources, key=rank.__getitem__) for each in study.tested[source]
+            )
     annotated = {each.id: each for each in project.where(Utterance, id=ids, annotated=True)}
     utterances = {each: annotated[each] for each in ids if each in annotated}
     runs = project.where(Run, task="gestures", **({"study_id": study.id} if study else {}))
@@ -83,6 +102,7 @@ def scope_of(project: Project, study: Study | None) -> Scope:
         [_run_scope(project, run, name, utterances) for run, name in zip(runs, _names(runs), strict=True)],
         utterances,
         _observed(project, utterances),
+        tested,
         len(ids) - len(utterances),
         deleted,
     )

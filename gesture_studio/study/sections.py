@@ -55,6 +55,7 @@ _OUTCOMES: dict[str, Outcome] = {
     "Unjudged": "unjudged",
 }
 _MISSED = "No corresponding gesture"
+_MARKERS = {"builtin": "the built-in selector", "llm": "a language model", "hand": "hand"}
 
 
 def shown(cell: Cell) -> str:
@@ -110,7 +111,7 @@ def _missing(tally: Tally) -> Iterator[str]:
             yield f"Left out of {run.name}, for lack of an answer: {counting(lacking, 'annotated utterance')}."
     if tally.other_judgements:
         others = counting(tally.other_judgements, "judgement")
-        yield f"Left out as not of these runs' suggestions, as proposed, in the annotated utterances: {others}."
+        yield f"Left out: {others} of gestures that had been changed, or that are not among these suggestions."
     if not tally.agreement.experts:
         yield "There are no tags to count yet, so appropriateness and agreement are not known."
     elif len(tally.agreement.experts) == 1:
@@ -227,12 +228,14 @@ def _latency(runs: Sequence[RunTally]) -> Section:
 
 def _rheme(tally: Tally) -> Section:
     rheme = tally.rheme
+    markers = {_MARKERS[each.theme_by] for each in tally.scope.utterances.values() if each.theme_by}
+    marked = f" Themes were marked by {' and '.join(sorted(markers))}." if markers else ""
     rates = {kind.capitalize(): rate for kind, rate in rheme.by_type.items()}
     rates |= {"All gestures": rheme.gestures, "Words": rheme.words} if rheme.words.total else {}
     return Section(
         "The speaker's gestures and the rheme",
         "The rheme is what a clause says of its theme. It holds most of the words, so gestures that fell on words at "
-        "random would be in it as often as words are. All four types count here.",
+        f"random would be in it as often as words are. All four types count here.{marked}",
         Table(
             "rheme",
             ["Counted", "Inside", "Outside", "Share inside"],

@@ -114,10 +114,9 @@ def tally(project: Project, scope: Scope) -> Tally:
     for run in scope.runs:
         suggestions, missed = [], []
         for utterance_id, proposals in run.proposed.items():
-            observed = counted(scope.observed[utterance_id], scope.matching)
-            matches = match(scope.utterances[utterance_id], proposals, observed, scope.matching, corrections)
+            matches = match(scope, utterance_id, proposals, corrections)
             suggestions += [Suggestion(utterance_id, each, matches.get(each.id), said[each.id]) for each in proposals]
-            missed += [(utterance_id, each) for each in observed if each not in matches.values()]
+            missed += [(utterance_id, each) for each in counted(scope, utterance_id) if each not in matches.values()]
         everything = {each.id: each for reply in run.replies for each in reply.proposals}.values()
         decisions = Counter(_decision(project, each, gestures.get(each.gesture_id)) for each in everything)
         runs.append(RunTally(run, suggestions, missed, decisions, _latency(run)))

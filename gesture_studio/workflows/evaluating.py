@@ -33,10 +33,12 @@ class Material:
         replies = [each for each in proposed if item.id in (one.id for one in each)] or [[item.proposal]]
         found = project.where(Correction, id=[each.id for proposals in replies for each in proposals])
         corrections = {each.id: each for each in found}
-        return {
-            match(scope.utterances[own], proposals, scope.observed[own], scope.matching, corrections).get(item.id)
-            for proposals in replies
-        }
+        return {match(scope, own, proposals, corrections).get(item.id) for proposals in replies}
+
+    def phrase(self, item: Item) -> list[int]:
+        """The indices at which an item's words now stand."""
+        places = self.scope.places(item.utterance_id)
+        return sorted(places[each] for each in item.proposal.word_ids if each in places)
 
 
 class Dispute(NamedTuple):

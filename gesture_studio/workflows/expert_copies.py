@@ -11,7 +11,7 @@ from gesture_studio.domain.record import derived_id
 from gesture_studio.domain.study import EXPERT_WORK
 from gesture_studio.domain.transcript import Transcript
 from gesture_studio.files import explained, replacing
-from gesture_studio.store.merging import stored_rows
+from gesture_studio.store.merging import COPIED, stored_rows
 from gesture_studio.store.project_file import ProjectFile
 from gesture_studio.study.blinding import assignment_of, records_for_expert
 from gesture_studio.study.scope import Scope, scope_of, study_named
@@ -40,7 +40,7 @@ def copy_for_expert(job: Job, expert: str, out: Path, which: str | None = None, 
         _copy_media(job, media, out.parent)
     # Rows are written into an empty file, so nothing that was left out lingers in a free page. They are sorted
     # because their order would tell which run made which.
-    rows = [(*key, lineage.get(key, "copied"), records[key].model_dump_json()) for key in sorted(records)]
+    rows = [(*key, lineage.get(key, COPIED), records[key].model_dump_json()) for key in sorted(records)]
     with replacing(out) as scratch:
         scratch.unlink()
         with closing(ProjectFile.create(scratch, [])) as copy, copy.transaction():

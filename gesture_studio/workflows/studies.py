@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import count
 
 from gesture_studio.domain.change import Change, reversal
 from gesture_studio.domain.errors import UserError
@@ -53,11 +54,25 @@ def warnings_for(project: Project, test_ids: Sequence[str], train_ids: Sequence[
     names = sorted(
         {i.name for speaker in project.where(Speaker) for i in project.repertoire(speaker) if i.id in unseen}
     )
+    speakers = project.where(Speaker, id={row[0] for row in project.values(Utterance, "speaker_id", id=test_ids)})
+    warnings = [
+        f"{each.name} has no role, which models and experts go by. Give one in Repertoire before setting up a study."
+        for each in speakers
+        if not each.role.strip()
+    ]
     if not trained:
-        return ["No training utterance has an observed gesture, so approaches 2 and 3 have no examples."]
-    if names:
-        return [f"Seen only in test utterances: {', '.join(names)}. Listing them may give the test away."]
-    return []
+        warnings.append("No training utterance has an observed gesture, so approaches 2 and 3 have no examples.")
+    elif names:
+        warnings.append(f"Seen only in test utterances: {', '.join(names)}. Listing them may give the test away.")
+    return warnings
+
+
+def free_name(project: Project, wanted: str = "") -> str:
+    """The name for a new study. Commands find a study by it, so no two may share one."""
+    taken = {row[0].casefold() for row in project.values(Study, "name")}
+    if (wanted := wanted.strip()).casefold() in taken:
+        raise UserError(f"There is a study named “{wanted}” already. Choose another name.")
+    return wanted or next(f"Study {n}" for n in count(len(taken) + 1) if f"study {n}" not in taken)
 
 
 def set_up(job: Job, name: str, test_ids: Sequence[str], choices: Sequence[Choice], matching: Matching) -> Progress:
@@ -86,6 +101,7 @@ def add_runs(job: Job, study: Study, choices: Sequence[Choice]) -> Progress:
     progress = Progress(study)
     present = set(job.project.ids(Utterance, id=list(study.tested), archived=False))
     ids = [each for each in study.tested if each in present]
+    unmarked = job.file.project.ids(Utterance, id=ids, theme=None)
     for choice in choices:
         earlier = _run_of(job.file.project, study, choice)
         if earlier and not missing(job.file.project, earlier):
@@ -102,7 +118,10 @@ def add_runs(job: Job, study: Study, choices: Sequence[Choice]) -> Progress:
             progress.failures.append(f"{outcome.run.title}: {lacking} of {len(ids)} not answered. {errors[-1]}")
     if progress.failures and not progress.outcomes:
         raise UserError(progress.failures[0])
-    if unmarked := job.file.project.ids(Utterance, id=ids, theme=None):
+    # The built-in selector marks themes in passing. As in the paper, a model's are counted if the study has one.
+    if choices[0].selector == "builtin":
+        unmarked = job.file.project.ids(Utterance, id=unmarked, theme=None)
+    if unmarked:
         # The report says how many themes are missing, so a failure here need not spoil the runs.
         with suppress(UserError):
             suggest(job, choices[0], unmarked, briefs=study.briefs, study_id=study.id, task="themes")
@@ -126,7 +145,7 @@ def _frozen(project: Project, study_id: str, name: str, test_ids: Sequence[str],
     speakers = project.where(Speaker, id={each.speaker_id for each in utterances})
     return Study(
         id=study_id,
-        name=name.strip() or f"Study {len(project.ids(Study)) + 1}",
+        name=free_name(project, name),
         tested={each.id: each.word_ids for each in utterances},
         briefs={speaker.id: brief_for(project, speaker, observed_only=True) for speaker in speakers},
         matching=matching,

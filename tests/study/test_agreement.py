@@ -1,4 +1,7 @@
+import krippendorff
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
 from gesture_studio.study.agreement import cohen_kappa, krippendorff_alpha, observed_agreement
 from gesture_studio.study.tally import Rate
@@ -31,6 +34,15 @@ def test_kappa_matches_the_worked_examples_in_wikipedias_article(counts, kappa):
 def test_alpha_matches_krippendorffs_worked_examples(experts, alpha):
     """Examples A, B and C of "Computing Krippendorff's Alpha-Reliability" (2011)."""
     assert krippendorff_alpha(units(*experts)).value == pytest.approx(alpha, abs=5e-4)
+
+
+@given(st.lists(st.text("ync.", min_size=8, max_size=8), min_size=2, max_size=5))
+def test_alpha_agrees_with_an_independent_implementation(experts):
+    items = units(*experts)
+    assume(len({tag for tags in items if len(tags) > 1 for tag in tags.values()}) > 1)
+    counts = [[list(tags.values()).count(tag) for tag in "ync"] for tags in items]
+    expected = krippendorff.alpha(value_counts=counts, level_of_measurement="nominal")
+    assert krippendorff_alpha(items).value == pytest.approx(expected)
 
 
 def test_with_one_tag_throughout_agreement_is_whole_and_the_coefficients_say_why_they_are_undefined():

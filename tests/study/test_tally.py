@@ -98,6 +98,13 @@ def test_review_and_text_edits_do_not_change_what_was_proposed(study):
     assert figures(counted(study))["runs"] == before
 
 
+def test_a_suggestion_whose_words_were_all_rewritten_stays_where_it_was_made(study):
+    before, line = alignments(study), study.project.utterances()[0]
+    study.apply(lambda p: text.retype(p, line.id, "We slipped behind for twenty long years."))
+    assert not study.project.get(type(line), line.id).indices(line.word_ids[1:3])
+    assert alignments(study) == before
+
+
 def test_a_correction_outranks_distance_and_can_be_taken_back(study):
     [collect] = study.project.where(Gesture, origin="observed", intent_id="collect")
     found = items(study)

@@ -2,8 +2,9 @@ import shutil
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel, QPushButton
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QPushButton
 
 from gesture_studio.domain.edits import review
 from gesture_studio.domain.gesture import Gesture, Judgement
@@ -91,6 +92,22 @@ def test_going_back_shows_ones_own_tag_a_note_is_kept_and_undo_returns_to_its_it
     assert (queue.index, queue.tally.text()) == (5, "5 tagged")
 
 
+def test_enter_goes_from_the_end_of_the_queue_to_what_was_skipped(qtbot, window):
+    queue = show(qtbot, window).judging
+    press(qtbot, window, "a", Key.Key_Right, "aaaa")
+    assert queue.item is None
+    press(qtbot, window, Key.Key_Return)
+    assert queue.index == 1
+
+
+def test_a_held_key_tags_only_one_item(qtbot, window, session):
+    show(qtbot, window)
+    press(qtbot, window, "a")
+    held = QKeyEvent(QEvent.Type.KeyPress, Key.Key_A, Qt.KeyboardModifier.NoModifier, "a", True)
+    QApplication.sendEvent(window.focusWidget(), held)
+    assert len(session.project.ids(Judgement)) == 1
+
+
 def test_nothing_in_view_tells_the_run_the_decision_or_another_experts_tag(qtbot, window, session):
     judge(session.opened, "Bartholomew", "private doubt", inappropriate=list(items(session.opened)))
     session.apply(lambda p: review.decide_pending(p, "rejected"))
@@ -135,9 +152,9 @@ def test_the_video_waits_at_each_items_phrase(qtbot, window, session, tmp_path):
 def test_a_match_is_corrected_from_the_list(qtbot, window, session):
     queue = show(qtbot, window, "Matches").matches
     press(qtbot, window, Key.Key_Right)
-    assert (queue.item.proposal.wording, queue.outcome(queue.item)) == ("twenty long years.", "Category 2")
+    assert (queue.item.proposal.wording, queue.outcome(queue.item)) == ("twenty long years.", "Speaker: no gesture")
     qtbot.keyClick(queue.choice, Key.Key_End)
-    assert queue.list.currentIndex().data().endswith("Category 1: Regress (corrected)")
+    assert queue.list.currentIndex().data().endswith("Speaker: Regress (corrected)")
     qtbot.keyClick(queue.choice, Key.Key_Home)
     assert not session.project.ids(Correction)
 
@@ -149,7 +166,7 @@ def test_disagreements_show_both_notes_and_take_a_resolution(qtbot, window, sess
     queue = show(qtbot, window, "Agreement").resolving
     shown = visible_text(queue)
     assert all(each in shown for each in ("A: <b>fits</b>", "B: too early", "0.33", "defined for two experts"))
-    press(qtbot, window, "n", "Agreed", Key.Key_Return, "i")
+    press(qtbot, window, "n", "Agreed", Key.Key_Return, Key.Key_Right, Key.Key_Return, "i")
     assert [(each.tag, each.note) for each in session.project.where(Resolution)] == [("inappropriate", "Agreed")]
     assert "Finish your own tags first" in visible_text(queue) and len(session.project.ids(Judgement)) == 6
 
@@ -186,6 +203,8 @@ def test_an_expert_tags_in_their_copy_and_it_is_merged(qtbot, window, session, t
     theirs = reopen(qtbot, copies[0])
     workspace = show(qtbot, theirs)
     assert not workspace.tabs.isTabVisible(3) and not actions.SET_UP.possible(theirs.session)
+    theirs.session.show_workspace("Curate")
+    assert workspace.isVisible() and "judging blind" in visible_text(theirs)
     press(qtbot, theirs, "aiaiai")
     assert "Send this file back" in visible_text(workspace)
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: (list(map(str, copies)), ""))

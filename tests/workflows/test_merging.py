@@ -2,13 +2,14 @@ import itertools
 import json
 import shutil
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gesture_studio.domain.conflict import Conflict
-from gesture_studio.domain.edits import review, text
+from gesture_studio.domain.edits import evaluation, review, runs, text
 from gesture_studio.domain.edits.suggestions import take_reply
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.gesture import Gesture, Judgement
@@ -21,6 +22,7 @@ from gesture_studio.study.conflicts import open_conflicts
 from gesture_studio.workflows.merging import merge_copies, settle_conflicts
 from gesture_studio.workflows.open_project import OpenProject
 from tests.builders import make_project, put, studio, suggest
+from tests.studies import items, small_study
 
 
 def fork(opened, name):
@@ -126,6 +128,46 @@ def test_a_gesture_deleted_in_one_copy_and_judged_in_another_is_kept_in_either_o
     assert opened.project.judgements(opened.project.get(Gesture, "drawn"))
 
 
+def test_a_gesture_that_was_edited_then_deleted_and_judged_elsewhere_comes_back_as_edited_in_any_order(opened):
+    line = opened.project.utterances()[0]
+    opened.apply(lambda p: review.draw(p, "drawn", line.id, line.word_ids[1:3], "regress"))
+    with fork(opened, "edited") as edited, fork(opened, "judged") as judged:
+        judged.apply(lambda p: review.tag(p, "drawn", "appropriate", "B"))
+        edited.apply(lambda p: review.relabel(p, "drawn", "cycle"))
+        with fork(edited, "deleted") as deleted:
+            deleted.apply(lambda p: review.delete_gesture(p, "drawn"))
+            results = []
+            for number, (first, *others) in enumerate(itertools.permutations((edited, judged, deleted))):
+                with fork(first, f"merged{number}") as merged:
+                    for other in others:
+                        merge(merged, other)
+                    results.append(content(merged))
+    assert all(each == results[0] for each in results)
+    assert results[0]["Gesture", "drawn"].intent_id == "cycle"
+
+
+def test_merging_an_older_copy_brings_back_no_deleted_speech(opened):
+    gesture = suggest(opened, 0, 1, 5, "regress")
+    with fork(opened, "old") as old:
+        opened.apply(lambda p: runs.remove_run(p, p.ids(Run)[0]))
+        opened.apply(lambda p: text.delete(p, [gesture.utterance_id]))
+        assert merge(opened, old) == (0, 0, 0)
+    assert gesture.proposal.wording.encode() not in opened.path.read_bytes()
+
+
+def test_two_experts_who_correct_a_match_conflict_only_if_they_differ(tmp_path):
+    with small_study(tmp_path / "study.gstudio") as study, fork(study, "b") as b:
+        put_id, ground_id = (items(study)[phrase].id for phrase in ("put", "lost ground"))
+        [observed] = study.project.ids(Gesture, origin="observed", intent_id="collect")
+        for copy, expert, chosen in ((study, "A", None), (b, "B", observed)):
+            copy.apply(lambda p, expert=expert: evaluation.correct_match(p, ground_id, None, expert))
+            copy.apply(lambda p, expert=expert, chosen=chosen: evaluation.correct_match(p, put_id, chosen, expert))
+        merge(study, b)
+        [conflict] = open_conflicts(study.project)
+    assert conflict.subject == "The match of container on “put”"
+    assert "matched with: Collect on “sides”\nexpert: B" in conflict.sides
+
+
 def test_text_edited_in_one_copy_carries_the_suggestions_of_another_with_no_conflict(opened):
     line = opened.project.utterances()[1]
     with fork(opened, "a") as a:
@@ -199,7 +241,21 @@ def test_the_commands_list_and_settle_conflicts_and_show_the_same_in_any_order(o
     assert "no conflicts" in settled.stdout
 
 
-EDITS = ("tag", "tag", "tag", "decide", "relabel", "draw", "delete", "suggest", "retype", "split", "join", "cut")
+EDITS = (
+    "tag",
+    "tag",
+    "tag",
+    "decide",
+    "relabel",
+    "draw",
+    "delete",
+    "suggest",
+    "retype",
+    "split",
+    "join",
+    "cut",
+    "unrun",
+)
 steps = st.lists(
     st.tuples(st.integers(0, 2), st.sampled_from((*EDITS, "merge")), st.integers(0, 99), st.booleans()),
     min_size=6,
@@ -209,8 +265,8 @@ steps = st.lists(
 
 def act(copy, name, number, flag):
     project = copy.project
-    utterances, gestures = project.utterances(), project.where(Gesture)
-    line, gesture_id = utterances[number % len(utterances)], gestures[number % len(gestures)].id
+    utterances, gestures = project.utterances(), project.ids(Gesture) or ["drawn"]
+    line, gesture_id = utterances[number % len(utterances)], gestures[number % len(gestures)]
     at, intent_id = number % len(line.words), "cycle" if flag else "collect"
     tag = "appropriate" if flag else "inappropriate"
     edits = {
@@ -223,6 +279,7 @@ def act(copy, name, number, flag):
         "retype": [lambda p: text.retype(p, line.id, line.text.replace(line.words[at].text, "quite so" * flag))],
         "split": [lambda p: text.split(p, line.id, line.word_ids[at], new_id())],
         "join": [lambda p: text.join(p, line.id)],
+        "unrun": [partial(runs.remove_run, run_id=each) for each in project.ids(Run)[:1]],
         "cut": [lambda p: text.delete(p, [line.id] if line.order else [])],
     }
     with suppress(UserError):

@@ -6,7 +6,7 @@ from gesture_studio.domain.edits import review
 from gesture_studio.domain.edits.runs import remove_run
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.gesture import Gesture
-from gesture_studio.domain.repertoire import Intent
+from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.run import Run
 from gesture_studio.domain.study import Matching, Study
 from gesture_studio.domain.transcript import Utterance
@@ -85,6 +85,30 @@ def test_themes_that_are_missing_are_marked(annotated):
     set_up(annotated, [Choice()])
     assert len(annotated.project.ids(Utterance, theme=None)) == 2
     assert annotated.project.ids(Gesture, origin="suggested")
+
+
+def test_a_models_themes_are_counted_even_beside_the_built_in_selector(annotated):
+    def answer(request):
+        theme, rheme = request.utterance.split(maxsplit=1)
+        return on_last_word(request) | {"clauses": [{"theme": theme, "rheme": rheme}]}
+
+    annotated.apply(lambda p: review.amend(p, "Unmark", Utterance, p.ids(Utterance), theme=None))
+    with ModelServer(answer) as server:
+        set_up(annotated, [server.choice(), Choice()])
+    assert len(annotated.project.ids(Utterance, theme_by="llm")) == 3
+
+
+def test_it_warns_of_a_speaker_with_no_role(annotated):
+    annotated.apply(lambda p: review.amend(p, "Clear", Speaker, p.ids(Speaker), role=""))
+    assert "has no role" in set_up(annotated, [Choice()]).study.warnings[0]
+
+
+def test_a_name_that_is_taken_and_rules_for_a_frozen_study_are_refused(annotated):
+    set_up(annotated, [Choice()])
+    for options, cause in ((("--name", "study 1"), "already"), (("--add-to", "Study 1", "--within", 0), "new study")):
+        result = studio("study", annotated.path, *options)
+        assert result.returncode == 2 and cause in result.stderr
+    assert len(annotated.project.ids(Study)) == 1
 
 
 def test_a_project_with_nothing_annotated_is_told_what_to_do(opened):

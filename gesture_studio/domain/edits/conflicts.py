@@ -41,7 +41,7 @@ def settle(project: Project, choices: Mapping[str, int]) -> Change:
             _place(records, key, sides(project, conflict)[choice])
         overruled = " ".join(version.revisions for version in conflict.versions)
         steps.append(
-            Step(conflict, conflict.edited(open=False, versions=(), rivals=(), mending=None, overruled=overruled))
+            Step(conflict, Conflict(id=conflict.id, record_kind=key[0], record_id=key[1], overruled=overruled))
         )
     if missing := mend(records, lambda key: None):
         noun = min(missing)[0].lower()

@@ -52,8 +52,8 @@ class ItemPane(QWidget):
         main = column(scroll, below, spacing=12)
         main.setStretch(0, 1)
         self.setLayout(sides := row(main, self._side(), spacing=14))
-        sides.setStretch(0, 2)
-        sides.setStretch(1, 1)
+        sides.setStretch(0, 4)
+        sides.setStretch(1, 3)
 
     def show_item(self, material: Material, item: Item) -> None:
         moved = self._shown is None or self._shown[1].id != item.id
@@ -65,7 +65,7 @@ class ItemPane(QWidget):
         for view, neighbour_id in ((self.before, item.before_id), (self.after, item.after_id)):
             neighbour = project.find(Utterance, neighbour_id)
             view.setText(neighbour.text if neighbour else "")
-        self.utterance.setText(_marked(utterance, proposal.word_ids))
+        self.utterance.setText(_marked(utterance, material.phrase(item)))
         values = (f"“{proposal.wording}”", proposal.description, proposal.physical or "Not given")
         for view, value in zip(self.fields.values(), values, strict=True):
             view.setText(value)
@@ -105,7 +105,7 @@ class ItemPane(QWidget):
         material, item = self._shown
         utterance = material.scope.utterances[item.utterance_id]
         times = line_of(self._session.project, utterance).planned
-        indices = utterance.indices(item.proposal.word_ids) or [0, -1]
+        indices = material.phrase(item) or [0, -1]
         return utterance, Span(times[indices[0]].start, times[indices[-1]].end)
 
     def _side(self) -> QWidget:
@@ -124,9 +124,9 @@ class ItemPane(QWidget):
         return panel(side, "card")
 
 
-def _marked(utterance: Utterance, word_ids: tuple[str, ...]) -> str:
+def _marked(utterance: Utterance, indices: list[int]) -> str:
     """The utterance as HTML, with a phrase picked out by more than colour."""
-    words, indices = [escape(word.text) for word in utterance.words], utterance.indices(word_ids)
+    words = [escape(word.text) for word in utterance.words]
     if indices:
         shades = theme.colours()
         style = f"color: {shades.accent.name()}; background-color: {shades.selected.name()}"

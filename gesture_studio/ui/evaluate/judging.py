@@ -18,12 +18,9 @@ class JudgingQueue(Queue):
         self._places: dict[str, int] = {}
         """Where each item stands, by the id that this expert's judgement of it has."""
         self._judged: set[int] = set()
-        self._drafts: dict[str, str] = {}
-        """Notes on items that were left without a tag."""
         self._who = button("", self._ask_name, "user")
         self._proceed = button("", self._go_on, primary=True)
         self.setLayout(column(self.build(self.tag_row(), EmptyView("check-circle", "", "", self._proceed), self._who)))
-        self.note.textEdited.connect(self._draft)
         self.note.editingFinished.connect(self._keep_note)
         self.session.changed.connect(self._updated)
 
@@ -45,7 +42,7 @@ class JudgingQueue(Queue):
     def tag(self, tag: Tag) -> None:
         item, expert, index, note = self.item, self.expert, self.index, self.note.text()
         if item and expert and self.session.apply(lambda project: evaluation.judge(project, item, tag, expert, note)):
-            self._drafts.pop(item.id, None)
+            self.drafts.pop(item.id, None)
             self.go_to(self._next_unjudged(index))
 
     def step(self, by: int) -> None:
@@ -56,7 +53,7 @@ class JudgingQueue(Queue):
         own = self._own()
         self.show_tag(own.tag if own else None, len(self._judged), "tagged")
         if self.item:
-            self.note.setText(self._drafts.get(self.item.id, own.note if own else ""))
+            self.show_note(own.note if own else "")
             return
         skipped = len(self.items) - len(self._judged)
         if self.expert is None:
@@ -73,7 +70,7 @@ class JudgingQueue(Queue):
             advice = "Send this file back to be merged." if copied else "See Agreement and Report for the results."
             texts = f"All {len(self.items):,} are tagged", advice, "Look through them again"
         self.say_at_end(*texts[:2])
-        self._proceed.setText(texts[2])
+        self._proceed.setText(f"{texts[2]} (Enter)")
 
     def _own(self) -> Judgement | None:
         if self.item is None or self.expert is None:
@@ -93,20 +90,16 @@ class JudgingQueue(Queue):
 
     def _ask_name(self) -> None:
         if self.session.user_name(ask=True) and self.material:
-            self._drafts.clear()
+            self.drafts.clear()
             self.show_material(self.material)
-
-    def _draft(self, text: str) -> None:
-        if self.item:
-            self._drafts[self.item.id] = text
 
     def _keep_note(self) -> None:
         """A note on an item that has its tag is saved by itself."""
         item, own = self.item, self._own()
-        if not (item and own) or (note := self._drafts.get(item.id)) is None:
+        if not (item and own) or (note := self.drafts.get(item.id)) is None:
             return
         if self.session.apply(lambda project: evaluation.judge(project, item, own.tag, own.expert, note)):
-            del self._drafts[item.id]
+            del self.drafts[item.id]
 
     def _updated(self, update: Update) -> None:
         own = self._places.keys() if update.everything else update.ids(Judgement) & self._places.keys()

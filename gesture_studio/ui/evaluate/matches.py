@@ -15,6 +15,7 @@ from gesture_studio.workflows.evaluating import Material
 
 _ROOT = QModelIndex()
 _AUTOMATIC, _NONE = 0, 1
+_RULE = "A matched suggestion is in category 1. Within a run, each of the speaker's gestures matches only one."
 
 
 class _Listing(QAbstractListModel):
@@ -72,8 +73,8 @@ class MatchQueue(Queue):
         assert self.material is not None
         project = self.session.project
         matches = self.material.matches(project, item)
-        texts = sorted(f"Category 1: {each.label or 'unlabelled'}" if each else "Category 2" for each in matches)
-        return " or ".join(texts) + (" (corrected)" if project.find(Correction, item.id) else "")
+        texts = sorted(each.label or "unlabelled" if each else "no gesture" for each in matches)
+        return f"Speaker: {' or '.join(texts)}" + (" (corrected)" if project.find(Correction, item.id) else "")
 
     def describe(self) -> None:
         if self.item is None or self.material is None:
@@ -81,7 +82,7 @@ class MatchQueue(Queue):
         scope, item = self.material.scope, self.item
         self.list.setCurrentIndex(self._listing.index(self.index))
         words = scope.utterances[item.utterance_id].words
-        self._observed = counted(scope.observed[item.utterance_id], scope.matching)
+        self._observed = counted(scope, item.utterance_id)
         self.choice.clear()
         self.choice.addItems(
             [
@@ -96,7 +97,7 @@ class MatchQueue(Queue):
         self.choice.setCurrentIndex(
             _NONE + ids.index(correction.observed_id) if correction and corrected else _AUTOMATIC
         )
-        self.now.setText(f"{self.outcome(item)}. Within a run, each of the speaker's gestures matches one suggestion.")
+        self.now.setText(f"{self.outcome(item)}. {_RULE}")
 
     def _picked(self, index: QModelIndex) -> None:
         if index.isValid() and index.row() != self.index:

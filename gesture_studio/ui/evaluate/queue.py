@@ -29,8 +29,11 @@ class Queue(QWidget):
         self.bar = QProgressBar()
         self.bar.setAccessibleName("Items done")
         self.bar.setFixedWidth(160)
-        self.note: QLineEdit = QLineEdit(placeholderText="Note (N). Enter or Escape returns to the keys.")
+        self.note: QLineEdit = QLineEdit(placeholderText="Note (N), saved with the tag")
         self.note.setAccessibleName("Note")
+        self.drafts: dict[str, str] = {}
+        """Notes that are not saved yet, by item."""
+        self.note.textEdited.connect(self._draft)
         self.note.returnPressed.connect(self.setFocus)
         self.buttons = {"appropriate": self._tag_button(APPROPRIATE), "inappropriate": self._tag_button(INAPPROPRIATE)}
         self.stack = QStackedWidget()
@@ -69,6 +72,10 @@ class Queue(QWidget):
         """Show what has been said of the item, and how far the queue has come."""
         raise NotImplementedError
 
+    def show_note(self, saved: str) -> None:
+        if self.item and (text := self.drafts.get(self.item.id, saved)) != self.note.text():
+            self.note.setText(text)
+
     def show_tag(self, tag: Tag | None, done: int, verb: str) -> None:
         for own, view in self.buttons.items():
             view.setChecked(own == tag)
@@ -96,7 +103,13 @@ class Queue(QWidget):
         if self.state.queue is self and not event.spontaneous():
             self.state.queue = None
 
+    def _draft(self, text: str) -> None:
+        if self.item:
+            self.drafts[self.item.id] = text
+
     def _tag_button(self, action: Action) -> QPushButton:
+        # A key that is held a moment too long would tag items that no one has seen.
+        bindings(self.session).bind(action).setAutoRepeat(False)
         made = button(f"{action.text} ({action.key_text})", lambda: self._clicked(action), action.icon)
         made.setCheckable(True)
         made.setAccessibleName(action.text)

@@ -27,14 +27,17 @@ class AgreementTiles(QWidget):
         self.setLayout(cards)
 
     def show_agreement(self, agreed: Agreement) -> None:
-        pairs = ", ".join(f"{' and '.join(pair.experts)} {pair.kappa}" for pair in agreed.pairs[:6])
+        pairs = "; ".join(f"{' and '.join(pair.experts)}: {pair.kappa}" for pair in agreed.pairs[:3])
+        pairs += "; the report has all" * bool(agreed.pairs[3:])
         remarks = (
             f"{counting(agreed.judged_by_two_or_more, 'item')} judged by two or more",
-            pairs if agreed.pairs[1:] else "Before resolution",
+            "Before resolution",
             f"{counting(agreed.not_blind, 'judgement')} not blind" if agreed.not_blind else "Every judgement was blind",
         )
         for tile, (name, coefficient), remark in zip(self.tiles, agreed.coefficients.items(), remarks, strict=True):
-            undefined = f"Undefined. {coefficient.why_not} {pairs if agreed.pairs[1:] else ''}"
+            undefined = (
+                f"{coefficient.why_not} {pairs if coefficient is agreed.cohen_kappa and agreed.pairs[1:] else ''}"
+            )
             texts = ("–", name, undefined) if coefficient.value is None else (str(coefficient), name, remark)
             for view, text in zip(tile, texts, strict=True):
                 view.setText(text)
@@ -54,7 +57,7 @@ class ResolvingQueue(Queue):
             sides.addWidget(panel(column(heading, view, None, spacing=3, margin=10), "card"), 1)
         self.note.setPlaceholderText("Why it is resolved this way (N)")
         self.note.editingFinished.connect(self._keep_note)
-        self._again = button("Look through them", lambda: self.go_to(self._next_open(-1) % len(self.items)))
+        self._again = button("Look through them (Enter)", lambda: self.go_to(self._next_open(-1) % len(self.items)))
         queue = self.build(column(sides, self.tag_row(), spacing=10), EmptyView("scales", "", "", self._again))
         self.setLayout(whole := column(self.tiles, queue, spacing=10))
         whole.setStretch(1, 1)
@@ -86,7 +89,7 @@ class ResolvingQueue(Queue):
         resolved = len(self._resolved())
         self.show_tag(resolution.tag if resolution else None, resolved, "resolved")
         if self.item:
-            self.note.setText(resolution.note if resolution else "")
+            self.show_note(resolution.note if resolution else "")
             judgements = self._disputes[self.index].verdict.judgements
             for tag, view in self.said.items():
                 notes = (f"{each.expert}: {each.note or 'no note'}" for each in judgements if each.tag == tag)
@@ -110,11 +113,13 @@ class ResolvingQueue(Queue):
         self.say_at_end(*texts)
 
     def _resolve(self, tag: Tag) -> bool:
-        note = self.note.text()
-        if self.item is None or (expert := self.state.expert(ask=True)) is None:
+        item, note = self.item, self.note.text()
+        if item is None or (expert := self.state.expert(ask=True)) is None:
             return False
         ids = self._disputes[self.index].proposal_ids
-        return self.session.apply(lambda project: evaluation.resolve(project, ids, tag, expert, note))
+        if saved := self.session.apply(lambda project: evaluation.resolve(project, ids, tag, expert, note)):
+            self.drafts.pop(item.id, None)
+        return saved
 
     def _keep_note(self) -> None:
         resolution = self.session.project.find(Resolution, self.item.id if self.item else None)

@@ -45,7 +45,7 @@ class StudyDialog(Form):
 
     def _split(self) -> QWidget:
         project = self.session.project
-        self.name = named("Name of the study", QLineEdit(f"Study {len(project.ids(Study)) + 1}"))
+        self.name = named("Name of the study", QLineEdit(studies.free_name(project)))
         self._ids, tested = project.utterance_ids(annotated=True), set(studies.usual_test_set(project))
         texts = {row[0]: row[1] for row in project.values(Utterance, "id", "text", annotated=True)}
         self.utterances = named("Test utterances", QListWidget())
@@ -124,6 +124,10 @@ class StudyDialog(Form):
         test_ids = list(study.tested) if study else self.test_ids
         if not test_ids or not types:
             return self.problem.setText("Tick at least one test utterance, and one type of gesture.")
+        try:
+            name = study.name if study else studies.free_name(session.project, self.name.text())
+        except UserError as error:
+            return self.problem.setText(str(error))
         if (choices := self._choices()) is None:
             return None
         if not choices:
@@ -136,7 +140,7 @@ class StudyDialog(Form):
             work = partial(studies.add_runs, study=study, choices=choices)
         else:
             matching = Matching(within=self.within.value(), types=types)
-            work = partial(studies.set_up, name=self.name.text(), test_ids=test_ids, choices=choices, matching=matching)
+            work = partial(studies.set_up, name=name, test_ids=test_ids, choices=choices, matching=matching)
         state.running = session.start("Running the study", work, partial(_finished, state))
         state.show("Judge")
         return super().accept()

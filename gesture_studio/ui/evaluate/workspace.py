@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from PySide6.QtGui import QFocusEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QPushButton, QStackedWidget, QTabBar, QWidget
 
 from gesture_studio.domain.conflict import Conflict
 from gesture_studio.domain.gesture import Gesture, Judgement
@@ -22,7 +23,7 @@ from gesture_studio.ui.evaluate.judging import JudgingQueue
 from gesture_studio.ui.evaluate.matches import MatchQueue
 from gesture_studio.ui.evaluate.report import ReportView, report_for_window
 from gesture_studio.ui.evaluate.resolving import ResolvingQueue
-from gesture_studio.ui.evaluate.state import Derived, evaluate_state
+from gesture_studio.ui.evaluate.state import WORKSPACE, Derived, evaluate_state
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.widgets import EmptyView, button, column, panel, row
 from gesture_studio.workflows.evaluating import Comparison, Material, comparison_of, material_of
@@ -31,6 +32,7 @@ from gesture_studio.workflows.studies import NOT_ANNOTATED
 
 _BEHIND_ITEMS = (Assignment, Gesture, Intent, Reply, Run, Speaker, Study, Utterance)
 _FOR_EXPERTS = ("Judge", "Matches")
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class EvaluateWorkspace(QWidget):
@@ -89,6 +91,7 @@ class EvaluateWorkspace(QWidget):
         state.asked_for.connect(self.open_view)
         session.changed.connect(self._updated)
         session.tasks_changed.connect(self._tasks_changed)
+        session.workspace_changed.connect(self._stay_blind)
 
     @cached_property
     def judging(self) -> JudgingQueue:
@@ -116,6 +119,20 @@ class EvaluateWorkspace(QWidget):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         (self.stack.currentWidget() or self.empty).setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter takes the one way on from a view that is empty, or from the end of a queue."""
+        ways = (way for view in self.findChildren(EmptyView) for way in view.findChildren(QPushButton))
+        if event.key() in _ENTER and (way := next((each for each in ways if each.isVisible()), None)):
+            way.click()
+        else:
+            super().keyPressEvent(event)
+
+    def _stay_blind(self) -> None:
+        """The other workspaces mark what is outside the repertoire, and so tell one approach from another."""
+        if self._session.workspace != WORKSPACE and not self._state.whole:
+            self._session.show_workspace(WORKSPACE)
+            self._session.notify("An expert's copy is for judging blind, so it opens only in Evaluate.")
 
     def _gathered(self) -> None:
         self._comparison.forget()
