@@ -53,6 +53,12 @@ class Resolution(Record):
     expert: str = Field(min_length=1)
 
 
+class Jotting(Record):
+    """An expert's note on an item that they have yet to tag. Its id is the one that their judgement will have."""
+
+    note: str
+
+
 class Item(Value):
     """One suggestion as experts see it, with nothing that tells which run made it or how sure it was."""
 
@@ -76,5 +82,5 @@ class Assignment(Record):
     items: tuple[Item, ...]
 
 
-EXPERT_WORK: tuple[type[Record], ...] = (Correction, Judgement, Resolution)
+EXPERT_WORK: tuple[type[Record], ...] = (Correction, Jotting, Judgement, Resolution)
 """All that a merge takes from an expert's copy. Its other rows were thinned out, so they say nothing of the project."""

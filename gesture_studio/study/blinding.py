@@ -10,7 +10,7 @@ from gesture_studio.domain.project import Project
 from gesture_studio.domain.record import Record
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.run import Proposal
-from gesture_studio.domain.study import Assignment, Correction, Item, Study
+from gesture_studio.domain.study import Assignment, Correction, Item, Jotting, Study
 from gesture_studio.domain.transcript import Media, Transcript, Utterance
 from gesture_studio.study.scope import Scope
 
@@ -81,6 +81,7 @@ def records_for_expert(project: Project, scope: Scope, expert: str, media: Mappi
         speaker = frozen_speaker(project, study, speaker_id)
         yield speaker.edited(intent_ids=[each for each in speaker.intent_ids if each in used], never_on=())
     yield from project.where(Correction, id=[item.id for item in items])
+    yield from project.where(Jotting, id=list(shuffled(items, expert)))
     for judgement in project.where(Judgement, gesture_id=list(gestures)):
         if expert_key(judgement.expert) == expert_key(expert):
             yield judgement

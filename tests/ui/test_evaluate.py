@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel
 from gesture_studio.domain.edits import review
 from gesture_studio.domain.gesture import Gesture, Judgement
 from gesture_studio.domain.run import Run
-from gesture_studio.domain.study import Correction, Resolution, Study
+from gesture_studio.domain.study import Correction, Jotting, Resolution, Study
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.store.settings import Preferences
 from gesture_studio.study.scope import study_named
@@ -90,6 +90,17 @@ def test_going_back_shows_ones_own_tag_a_note_is_kept_and_undo_returns_to_its_it
     assert "All 6 are tagged" in visible_text(queue)
     session.undo()
     assert (queue.index, queue.tally.text()) == (5, "5 tagged")
+
+
+def test_a_note_on_a_skipped_item_is_there_the_next_day_and_goes_with_its_tag(qtbot, window, session):
+    show(qtbot, window)
+    press(qtbot, window, "n", "Ask B", Key.Key_Return, Key.Key_Right)
+    again = reopen(qtbot, session.opened.path)
+    queue = show(qtbot, again).judging
+    assert (queue.note.text(), queue.tally.text()) == ("Ask B", "0 tagged")
+    press(qtbot, again, "i")
+    project = again.session.project
+    assert [each.note for each in project.where(Judgement)] == ["Ask B"] and not project.ids(Jotting)
 
 
 def test_enter_goes_from_the_end_of_the_queue_to_what_was_skipped(qtbot, window):

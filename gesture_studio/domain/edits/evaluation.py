@@ -6,7 +6,7 @@ from gesture_studio.domain.gesture import Gesture, Judgement, Tag
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.record import Record, derived_id
 from gesture_studio.domain.run import Proposal
-from gesture_studio.domain.study import Correction, Item, Resolution
+from gesture_studio.domain.study import Correction, Item, Jotting, Resolution
 from gesture_studio.domain.transcript import Utterance
 
 
@@ -38,7 +38,15 @@ def judge(project: Project, item: Item, tag: Tag, expert: str, note: str = "") -
         wording=proposal.wording,
         blind=True,
     )
-    return Change.of(f"Tag {tag}", project, [judgement, *_gesture_if_gone(project, item.utterance_id, proposal)])
+    records = [judgement, *_gesture_if_gone(project, item.utterance_id, proposal)]
+    return Change.of(f"Tag {tag}", project, records, remove=project.where(Jotting, id=judgement.id))
+
+
+def write_note(project: Project, item: Item, expert: str, note: str) -> Change:
+    """Change an expert's note on an item, whether or not they have tagged it."""
+    own_id = blind_judgement_id(expert, item.id)
+    own = project.find(Judgement, own_id) or Jotting(id=own_id, note="")
+    return Change.of("Write note", project, [own.edited(note=note.strip())])
 
 
 def resolve(project: Project, proposal_ids: list[str], tag: Tag, expert: str, note: str = "") -> Change:

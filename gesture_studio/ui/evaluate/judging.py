@@ -3,6 +3,7 @@
 from gesture_studio.domain.edits import evaluation
 from gesture_studio.domain.edits.evaluation import blind_judgement_id
 from gesture_studio.domain.gesture import Judgement, Tag
+from gesture_studio.domain.study import Jotting
 from gesture_studio.store.project_file import Update
 from gesture_studio.study.blinding import shuffled
 from gesture_studio.ui.evaluate.queue import Queue
@@ -51,7 +52,7 @@ class JudgingQueue(Queue):
 
     def describe(self) -> None:
         own = self._own()
-        self.show_tag(own.tag if own else None, len(self._judged), "tagged")
+        self.show_tag(own.tag if isinstance(own, Judgement) else None, len(self._judged), "tagged")
         if self.item:
             self.show_note(own.note if own else "")
             return
@@ -72,10 +73,11 @@ class JudgingQueue(Queue):
         self.say_at_end(*texts[:2])
         self._proceed.setText(f"{texts[2]} (Enter)")
 
-    def _own(self) -> Judgement | None:
+    def _own(self) -> Judgement | Jotting | None:
         if self.item is None or self.expert is None:
             return None
-        return self.session.project.find(Judgement, blind_judgement_id(self.expert, self.item.id))
+        project, own_id = self.session.project, blind_judgement_id(self.expert, self.item.id)
+        return project.find(Judgement, own_id) or project.find(Jotting, own_id)
 
     def _next_unjudged(self, after: int) -> int:
         waiting = (index for index in range(after + 1, len(self.items)) if index not in self._judged)
@@ -94,15 +96,15 @@ class JudgingQueue(Queue):
             self.show_material(self.material)
 
     def _keep_note(self) -> None:
-        """A note on an item that has its tag is saved by itself."""
-        item, own = self.item, self._own()
-        if not (item and own) or (note := self.drafts.get(item.id)) is None:
+        item, expert = self.item, self.expert
+        if not (item and expert) or (note := self.drafts.get(item.id)) is None:
             return
-        if self.session.apply(lambda project: evaluation.judge(project, item, own.tag, own.expert, note)):
+        if self.session.apply(lambda project: evaluation.write_note(project, item, expert, note)):
             del self.drafts[item.id]
 
     def _updated(self, update: Update) -> None:
-        own = self._places.keys() if update.everything else update.ids(Judgement) & self._places.keys()
+        changed = update.ids(Judgement) | update.ids(Jotting)
+        own = self._places.keys() if update.everything else changed & self._places.keys()
         if not own:
             return
         present = set(self.session.project.ids(Judgement, id=list(own)))

@@ -29,7 +29,7 @@ class Queue(QWidget):
         self.bar = QProgressBar()
         self.bar.setAccessibleName("Items done")
         self.bar.setFixedWidth(160)
-        self.note: QLineEdit = QLineEdit(placeholderText="Note (N), saved with the tag")
+        self.note: QLineEdit = QLineEdit(placeholderText="Note (N). Enter returns to the keys.")
         self.note.setAccessibleName("Note")
         self.drafts: dict[str, str] = {}
         """Notes that are not saved yet, by item."""
