@@ -18,8 +18,8 @@ from rapidfuzz.distance import Indel
 
 from gesture_studio.domain.edits.revision import STATES, Comparison, Difference, State
 from gesture_studio.ui import theme
+from gesture_studio.ui.dialogs import Form, ask
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.suggesting.dialogs import Form, ask
 from gesture_studio.ui.widgets import EmptyView, label, row, tip
 
 Index = QModelIndex | QPersistentModelIndex

@@ -10,9 +10,9 @@ from gesture_studio.domain.study import TYPES, Matching, Study
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.selection.choice import Choice
 from gesture_studio.study.scope import study_named
+from gesture_studio.ui.dialogs import Form, named
 from gesture_studio.ui.evaluate.state import EvaluateState
 from gesture_studio.ui.suggesting.choosing import confirm_sending, current_choice, llm_choice
-from gesture_studio.ui.suggesting.dialogs import Form, named
 from gesture_studio.ui.widgets import button, column, label, literal, panel, row
 from gesture_studio.workflows import studies
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QLineEdit
 
 from gesture_studio.child import Child
+from gesture_studio.ui.dialogs import Form
 from gesture_studio.ui.evaluate.state import EvaluateState
-from gesture_studio.ui.suggesting.dialogs import Form
 from gesture_studio.ui.widgets import button, label, row
 from gesture_studio.workflows.expert_copies import copy_for_expert
 from gesture_studio.workflows.line_names import safe_name

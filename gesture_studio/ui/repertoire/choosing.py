@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from gesture_studio.ui.dialogs import Form, ask, drop_down
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.suggesting.dialogs import Form, ask, drop_down
 from gesture_studio.ui.widgets import label
 
 

@@ -9,10 +9,10 @@ from gesture_studio.domain.edits.repertoire import free_name
 from gesture_studio.domain.edits.sharing import Clash, Settlement, clashes
 from gesture_studio.domain.repertoire import Speaker, label_key
 from gesture_studio.domain.shared_repertoire import SharedRepertoire
+from gesture_studio.ui.dialogs import Form
 from gesture_studio.ui.fields import captioned
 from gesture_studio.ui.repertoire.choosing import ask_which
 from gesture_studio.ui.repertoire.state import RepertoireState
-from gesture_studio.ui.suggesting.dialogs import Form
 from gesture_studio.ui.widgets import combo, label, row, set_choices, tip
 from gesture_studio.workflows.line_names import safe_name
 from gesture_studio.workflows.open_project import Job

@@ -11,9 +11,9 @@ from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.transcript import Split
 from gesture_studio.selection.choice import Task
 from gesture_studio.ui.actions import Action, Group, has_transcript, has_utterance
+from gesture_studio.ui.dialogs import ask, show
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.suggesting.choosing import choose, current_choice, llm_choice, open_settings
-from gesture_studio.ui.suggesting.dialogs import ask, show
 
 _MOST_AT_ONCE = 200
 """More utterances than this are marked in the background."""

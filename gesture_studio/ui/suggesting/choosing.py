@@ -10,8 +10,8 @@ from gesture_studio.domain.words import counted
 from gesture_studio.selection.choice import Choice
 from gesture_studio.selection.llm.address import server_url
 from gesture_studio.ui.actions import bindings
+from gesture_studio.ui.dialogs import Form, ask
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.suggesting.dialogs import Form, ask
 from gesture_studio.ui.widgets import label
 from gesture_studio.workflows.consent import give_consent, needs_consent, tokens_to_send
 from gesture_studio.workflows.models import ModelSettings

@@ -15,10 +15,10 @@ from gesture_studio.domain.transcript import Utterance
 from gesture_studio.store.project_file import Update
 from gesture_studio.ui import theme
 from gesture_studio.ui.actions import bindings
+from gesture_studio.ui.dialogs import Form, replace_content, scrolling
 from gesture_studio.ui.outline import outline
 from gesture_studio.ui.project_actions import REDO, UNDO
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.suggesting.dialogs import Form, replace_content, scrolling
 from gesture_studio.ui.suggesting.exchanges import run_caption
 from gesture_studio.ui.suggesting.running import show_replies
 from gesture_studio.ui.widgets import EmptyView, Part, button, column, icon_button, label, panel, row

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit
 from gesture_studio.domain.run import Reply, Run
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.ui import theme
+from gesture_studio.ui.dialogs import Form, named
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.suggesting.dialogs import Form, named
 from gesture_studio.ui.widgets import EmptyView, column, label, panel, row, set_role
 
 

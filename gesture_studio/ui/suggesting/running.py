@@ -8,10 +8,10 @@ from gesture_studio.domain.project import Project
 from gesture_studio.domain.run import Reply, Run
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.selection.choice import Choice, Task
+from gesture_studio.ui.dialogs import show
 from gesture_studio.ui.encoder import DOWNLOAD
 from gesture_studio.ui.session import Session, WayOut
 from gesture_studio.ui.suggesting.choosing import confirm_sending, current_choice, llm_choice, open_settings
-from gesture_studio.ui.suggesting.dialogs import show
 from gesture_studio.workflows.open_project import Job
 from gesture_studio.workflows.runs import choice_to_resume, missing
 from gesture_studio.workflows.suggesting import NothingAnswered, Outcome, suggest

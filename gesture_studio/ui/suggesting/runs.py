@@ -6,8 +6,8 @@ from gesture_studio.domain.edits.runs import remove_run
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.run import Reply
 from gesture_studio.ui import theme
+from gesture_studio.ui.dialogs import Form, named
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.suggesting.dialogs import Form, named
 from gesture_studio.ui.suggesting.exchanges import run_caption
 from gesture_studio.ui.suggesting.running import resume, show_replies
 from gesture_studio.ui.widgets import EmptyView, button, label, set_role

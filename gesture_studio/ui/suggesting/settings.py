@@ -9,8 +9,8 @@ from gesture_studio.domain.errors import UserError
 from gesture_studio.selection.choice import Choice
 from gesture_studio.selection.llm.address import PRESETS, is_local, server_url
 from gesture_studio.store.keys import forget_key, has_keyring, save_key
+from gesture_studio.ui.dialogs import Form, drop_down, named
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.suggesting.dialogs import Form, drop_down, named
 from gesture_studio.ui.widgets import Role, announce, button, column, label, panel, row, set_role
 from gesture_studio.workflows.models import connect, environment_key, try_model
 

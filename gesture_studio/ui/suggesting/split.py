@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QFormLayout, QSpinBox
 
 from gesture_studio.domain.edits.splitting import seeded_split
+from gesture_studio.ui.dialogs import Form, named
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.suggesting.dialogs import Form, named
 from gesture_studio.ui.widgets import label
 from gesture_studio.workflows.open_project import Job
 

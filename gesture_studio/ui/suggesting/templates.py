@@ -8,8 +8,8 @@ from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.run import Template
 from gesture_studio.selection.llm.templates import TEMPLATES, check_template, shipped_template
+from gesture_studio.ui.dialogs import Form, named
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.suggesting.dialogs import Form, named
 from gesture_studio.ui.widgets import button, column, label, panel, row
 
 _NAMES = list(TEMPLATES)

@@ -11,8 +11,8 @@ from gesture_studio.domain.gesture import Unit, UnitMember
 from gesture_studio.domain.repertoire import Location
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.domain.units import member_for, unit_flags
+from gesture_studio.ui.dialogs import Form, drop_down, named, replace_content, scrolling
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.suggesting.dialogs import Form, drop_down, named, replace_content, scrolling
 from gesture_studio.ui.widgets import EmptyView, button, column, icon_button, label, panel, row
 
 _SCHEMAS = ("container", "path", "cycle", "balance", "contrast", "time line", "support", "link", "scale")

@@ -1,4 +1,4 @@
-"""What the dialogs of this folder share."""
+"""What dialogs share."""
 
 from collections.abc import Iterable
 from typing import Any, TypeVar
