@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from gesture_studio.domain.words import counted
 from gesture_studio.study.tally import Rate, RunTally, Tally
 from gesture_studio.study.verdicts import Outcome
 
@@ -66,20 +67,16 @@ def shown(cell: Cell) -> str:
     return "–" if cell is None else str(cell)
 
 
-def counting(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def report_of(tally: Tally, project_name: str) -> Report:
     scope = tally.scope
     observed = [each for gestures in scope.observed.values() for each in gestures]
     annotators = ", ".join(sorted({each.annotator for each in observed} - {""}))
     parts = (
-        counting(len(scope.runs), "run"),
-        counting(len(scope.utterances), "annotated utterance"),
-        counting(len(observed), "observed gesture") + (f" ({annotators})" if annotators else ""),
-        counting(len(tally.verdicts), "distinct suggestion"),
-        counting(len(tally.agreement.experts), "expert"),
+        counted(len(scope.runs), "run"),
+        counted(len(scope.utterances), "annotated utterance"),
+        counted(len(observed), "observed gesture") + (f" ({annotators})" if annotators else ""),
+        counted(len(tally.verdicts), "distinct suggestion"),
+        counted(len(tally.agreement.experts), "expert"),
     )
     sections = [
         *(_appropriateness(tally) if scope.utterances else ()),
@@ -103,25 +100,25 @@ def _missing(tally: Tally) -> Iterator[str]:
     elif not any(scope.observed.values()):
         yield "There are no observed gestures in the annotated utterances, so every suggestion is in category 2."
     if scope.utterances and scope.unannotated:
-        yield f"Left out as not annotated: {counting(scope.unannotated, 'utterance')}."
+        yield f"Left out as not annotated: {counted(scope.unannotated, 'utterance')}."
     if scope.deleted:
-        yield f"Left out as deleted since the study was set up: {counting(scope.deleted, 'utterance')}."
+        yield f"Left out as deleted since the study was set up: {counted(scope.deleted, 'utterance')}."
     for run in scope.runs:
         if lacking := len(scope.utterances) - len(run.proposed):
-            yield f"Left out of {run.name}, for lack of an answer: {counting(lacking, 'annotated utterance')}."
+            yield f"Left out of {run.name}, for lack of an answer: {counted(lacking, 'annotated utterance')}."
     if tally.other_judgements:
-        others = counting(tally.other_judgements, "judgement")
+        others = counted(tally.other_judgements, "judgement")
         yield f"Left out: {others} of gestures that had been changed, or that are not among these suggestions."
     if not tally.agreement.experts:
         yield "There are no tags to count yet, so appropriateness and agreement are not known."
     elif len(tally.agreement.experts) == 1:
         yield "Only one expert has tagged, so there is no agreement to measure."
     if tally.agreement.experts and outcomes["unjudged"]:
-        yield f"Not judged yet: {counting(outcomes['unjudged'], 'suggestion')}."
+        yield f"Not judged yet: {counted(outcomes['unjudged'], 'suggestion')}."
     if outcomes["disputed"]:
-        yield f"Disputed and not resolved yet: {counting(outcomes['disputed'], 'suggestion')}."
+        yield f"Disputed and not resolved yet: {counted(outcomes['disputed'], 'suggestion')}."
     if tally.rheme.unmarked:
-        unmarked = counting(tally.rheme.unmarked, "annotated utterance")
+        unmarked = counted(tally.rheme.unmarked, "annotated utterance")
         yield f"The rheme count leaves out {unmarked} with no theme marked. Analyze themes to include them."
     yield from scope.study.warnings if scope.study else ()
 
@@ -141,7 +138,7 @@ def _appropriateness(tally: Tally) -> Iterator[Section]:
     yield section(
         "category1",
         "Appropriateness where the speaker gestured",
-        f"Category 1: the speaker gestured on the phrase or within {counting(tally.scope.matching.within, 'word')} "
+        f"Category 1: the speaker gestured on the phrase or within {counted(tally.scope.matching.within, 'word')} "
         f"of it. “{_MISSED}” counts the speaker's gestures for which the run proposed nothing.",
         1,
     )
@@ -190,8 +187,8 @@ def _agreement(tally: Tally) -> Iterator[Section]:
     agreed = tally.agreement
     yield Section(
         "Agreement between experts",
-        f"Before resolution, over {counting(agreed.judged_by_two_or_more, 'item')} that two or more experts judged. "
-        f"Made outside the blind queue: {counting(agreed.not_blind, 'judgement')}.",
+        f"Before resolution, over {counted(agreed.judged_by_two_or_more, 'item')} that two or more experts judged. "
+        f"Made outside the blind queue: {counted(agreed.not_blind, 'judgement')}.",
         Table(
             "agreement",
             ["Measure", "Value", "Remark"],
@@ -277,8 +274,8 @@ def _settings(tally: Tally) -> Section:
     frozen = ""
     for brief in study.briefs.values() if study else ():
         frozen += (
-            f" {brief.speaker.name} was frozen with {counting(len(brief.intents), 'intent')}"
-            f" and {counting(len(brief.examples), 'training utterance')}."
+            f" {brief.speaker.name} was frozen with {counted(len(brief.intents), 'intent')}"
+            f" and {counted(len(brief.examples), 'training utterance')}."
         )
         intents = (f"{intent.name} ({intent.type}): {intent.description}" for intent in brief.intents)
         role = f"Role: {brief.speaker.role}\nSetting: {brief.speaker.setting}\n"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gesture_studio.domain.character import Character
 from gesture_studio.domain.schedule import Dropped, Played, Schedule
+from gesture_studio.domain.words import counted
 from gesture_studio.workflows.export_folder import FolderChanges, listed
 
 
@@ -108,10 +109,6 @@ class ExportSummary:
                 )
         if self.character and not self.unreviewed:
             yield "Every utterance is approved." if not self.pending else f"Suggestions still pending: {self.pending}."
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _unfollowed_pins(played: Played) -> Iterator[str]:

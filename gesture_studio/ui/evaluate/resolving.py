@@ -6,9 +6,9 @@ from gesture_studio.domain.edits import evaluation
 from gesture_studio.domain.edits.evaluation import expert_key
 from gesture_studio.domain.gesture import Tag
 from gesture_studio.domain.study import Resolution
+from gesture_studio.domain.words import counted
 from gesture_studio.store.project_file import Update
 from gesture_studio.study.agreement import Agreement
-from gesture_studio.study.sections import counting
 from gesture_studio.ui.evaluate.queue import Queue
 from gesture_studio.ui.evaluate.state import EvaluateState
 from gesture_studio.ui.widgets import EmptyView, button, column, label, panel, row
@@ -30,9 +30,9 @@ class AgreementTiles(QWidget):
         pairs = "; ".join(f"{' and '.join(pair.experts)}: {pair.kappa}" for pair in agreed.pairs[:3])
         pairs += "; the report has all" * bool(agreed.pairs[3:])
         remarks = (
-            f"{counting(agreed.judged_by_two_or_more, 'item')} judged by two or more",
+            f"{counted(agreed.judged_by_two_or_more, 'item')} judged by two or more",
             "Before resolution",
-            f"{counting(agreed.not_blind, 'judgement')} not blind" if agreed.not_blind else "Every judgement was blind",
+            f"{counted(agreed.not_blind, 'judgement')} not blind" if agreed.not_blind else "Every judgement was blind",
         )
         for tile, (name, coefficient), remark in zip(self.tiles, agreed.coefficients.items(), remarks, strict=True):
             undefined = (
@@ -103,7 +103,7 @@ class ResolvingQueue(Queue):
             )
         elif self.items:
             texts = (
-                f"{resolved:,} of {counting(len(self.items), 'disagreement')} resolved",
+                f"{resolved:,} of {counted(len(self.items), 'disagreement')} resolved",
                 "Both sides stay on record.",
             )
         elif self._comparison and self._comparison.agreement.judged_by_two_or_more:
