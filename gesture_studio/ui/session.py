@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 from gesture_studio.domain.change import Change, Edit
 from gesture_studio.domain.character import Character
 from gesture_studio.domain.errors import Cancelled, UserError
-from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.gesture import Gesture, Unit
 from gesture_studio.domain.info import Info
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.repertoire import Intent, Speaker
@@ -25,6 +25,7 @@ from gesture_studio.store.backups import INTERVAL
 from gesture_studio.store.project_file import Update
 from gesture_studio.store.rows import Damaged, NotSaved
 from gesture_studio.store.settings import Preferences
+from gesture_studio.workflows.answering import GRACE
 from gesture_studio.workflows.characters import current_character
 from gesture_studio.workflows.open_project import Job, OpenProject, keep_backup
 from gesture_studio.workflows.scheduling import schedule_of
@@ -58,6 +59,8 @@ class Task:
     cancelled: Event = field(default_factory=Event)
     done: int = 0
     total: int = 0
+    paid: bool = False
+    """Whether it waits for a model's replies, which would have to be bought again."""
 
     def advance(self, done: int, total: int) -> None:
         self.done, self.total = done, total
@@ -82,11 +85,14 @@ class Session(QObject):
         self.opened = opened
         self.window: QWidget | None = None
         """The parent for dialogs."""
-        self.workspace = "Evaluate" if self.project.ids(Assignment) else "Curate"
+        self._blind = bool(self.project.ids(Assignment))
+        self.workspace = "Evaluate" if self._blind else "Curate"
         self.selection = Selection()
         self.tasks: list[Task] = []
         self.character = current_character(self.project)
         self._schedules: dict[str, Schedule] = {}
+        self._gestures: dict[str, list[Gesture]] = {}
+        self._units: dict[str, list[Unit]] = {}
         self._closed = False
         self._trouble = ""
         opened.listeners.append(self._updated)
@@ -134,6 +140,17 @@ class Session(QObject):
         assert found is not None
         return found
 
+    def gestures(self, utterance: Utterance) -> list[Gesture]:
+        """As the project gives them, but remembered, for views that ask at every paint."""
+        if utterance.id not in self._gestures:
+            self._gestures[utterance.id] = self.project.gestures(utterance)
+        return self._gestures[utterance.id]
+
+    def units(self, utterance: Utterance) -> list[Unit]:
+        if utterance.id not in self._units:
+            self._units[utterance.id] = self.project.where(Unit, utterance_id=utterance.id)
+        return self._units[utterance.id]
+
     def schedule(self, utterance: Utterance) -> Schedule:
         """An utterance's accepted and pending gestures, on the times that the player has for its words."""
         if utterance.id not in self._schedules:
@@ -158,8 +175,12 @@ class Session(QObject):
             self.selection = selection
             self.selection_changed.emit()
 
+    def offers(self, workspace: str) -> bool:
+        """In an expert's copy, the other workspaces would show where a suggestion came from."""
+        return workspace == "Evaluate" or not self._blind
+
     def show_workspace(self, name: str) -> None:
-        if name != self.workspace:
+        if name != self.workspace and self.offers(name):
             self.workspace = name
             self.workspace_changed.emit()
 
@@ -179,9 +200,11 @@ class Session(QObject):
         work: Callable[[Job], T],
         done: Callable[[T], object] | None = None,
         failed: Callable[[UserError], object] | None = None,
+        *,
+        paid: bool = False,
     ) -> Task:
         """Do work on another thread, with progress and a cancel button. `done` and `failed` run on this one."""
-        task = Task(title)
+        task = Task(title, paid=paid)
 
         def run() -> None:
             outcome: Callable[[], object] | None = None
@@ -273,7 +296,7 @@ class Session(QObject):
             self.player.close()
         deadline = time.monotonic() + 2
         for task in self.tasks:
-            task.thread.join(max(0.0, deadline - time.monotonic()))
+            task.thread.join(max(0.0, deadline + (GRACE if task.paid else 0) - time.monotonic()))
         self.opened.file.close()
 
     def _call(self, call: Callable[[], Any]) -> None:
@@ -317,10 +340,10 @@ class Session(QObject):
     def _updated(self, update: Update) -> None:
         if update.touches(Info, Character):
             self.character = current_character(self.project)
-        if update.touches(Info, Character, Intent, Speaker, Transcript):
-            self._schedules.clear()
-        for utterance_id in update.utterance_ids:
-            self._schedules.pop(utterance_id, None)
+        for remembered in (self._schedules, self._gestures, self._units):
+            broad = update.touches(Info, Character, Intent, Speaker, Transcript)
+            for utterance_id in list(remembered) if broad else update.utterance_ids:
+                remembered.pop(utterance_id, None)
         before, self.selection = self.selection, self._settled(self.selection)
         self.outdated.emit(update)
         self.changed.emit(update)

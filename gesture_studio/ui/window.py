@@ -35,6 +35,7 @@ from gesture_studio.ui.suggesting.button import SuggestButton
 from gesture_studio.ui.toast import Toast
 from gesture_studio.ui.widgets import column, literal, panel, row
 
+_TITLE_BAR = 32
 _FIELDS = (QLineEdit, QPlainTextEdit, QTextEdit, QAbstractSpinBox, QComboBox)
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End)
 
@@ -46,12 +47,12 @@ class MainWindow(QMainWindow):
         session.window = self
         self.setWindowTitle(f"{session.opened.path.stem} – Gesture Studio")
         self.setAcceptDrops(True)
-        self.resize(1280, 720)
+        self.resize(1280, min(720, self.screen().availableSize().height() - _TITLE_BAR))
         self.status = StatusBar(session)
         self.setStatusBar(self.status)
         self.workspaces: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
-        self._tabs = {name: self._tab(name) for name in WORKSPACES}
+        self._tabs = {name: self._tab(name) for name in WORKSPACES if session.offers(name)}
         for title, names in MENUS.items():
             fill(self.menuBar().addMenu(title), session, names)
         self.setCentralWidget(panel(column(self._top_bar(), self._stack, spacing=0)))
@@ -81,6 +82,9 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if focused := self.focusWidget():
             focused.clearFocus()  # A field stores what was typed when it loses the focus.
+        if any(task.paid for task in self.session.tasks):
+            self.session.notify("Closing as soon as the model's replies that are under way have been stored…")
+            self.repaint()
         self.session.close()
 
     def _focus_wants(self, event: QKeyEvent) -> bool:

@@ -16,7 +16,7 @@ _BATCH_SIZE = 40
 """A commit holds the write lock, and the reviewer's next decision waits for it."""
 _SLACK = 2
 """How much longer than the quickest a request is expected to take."""
-_GRACE = 10.0
+GRACE = 10.0
 """Seconds to wait, once a run is stopped, for answers that have already been paid for."""
 
 
@@ -69,7 +69,7 @@ def from_a_server(
             cancelled.set()
         errors = [each for each in arrived if isinstance(each, BaseException)]
         if stop is None and (errors or cancelled.is_set()):
-            stop, give_up = errors[0] if errors else Cancelled(), time.monotonic() + _GRACE
+            stop, give_up = errors[0] if errors else Cancelled(), time.monotonic() + GRACE
         if arrived:
             under_way -= len(arrived)
             room = max(1, min(jobs, int(timeout / (_SLACK * min(durations) + 1e-6))))

@@ -14,6 +14,7 @@ from gesture_studio.ui.suggesting.choosing import choose, confirm_sending, curre
 from gesture_studio.ui.suggesting.compare import Comparison
 from gesture_studio.ui.suggesting.exchanges import Exchanges
 from gesture_studio.workflows import consent
+from gesture_studio.workflows.open_project import OpenProject
 from tests.builders import LINES, put, suggest
 from tests.model_server import ModelServer, error, gestures, on_last_word
 
@@ -266,3 +267,12 @@ def test_utterances_are_marked_as_test_by_hand_or_by_a_seeded_split(qtbot, sessi
     settle(qtbot, session)
     run(qtbot, session, actions.SUGGEST_TEST)
     assert [each.split for each in session.project.utterances() if session.project.replies(each)] == ["test"]
+
+
+def test_closing_the_window_keeps_a_reply_that_is_under_way(qtbot, window, session, server):
+    server.delay = 3
+    actions.SUGGEST_ALL.trigger(session)
+    qtbot.waitUntil(lambda: bool(server.requests), timeout=60_000)
+    window.close()
+    with OpenProject.open(session.opened.path) as reopened:
+        assert len(reopened.project.where(Reply, error=None)) == len(server.requests) == 1

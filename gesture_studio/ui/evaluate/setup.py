@@ -141,7 +141,7 @@ class StudyDialog(Form):
         else:
             matching = Matching(within=self.within.value(), types=types)
             work = partial(studies.set_up, name=name, test_ids=test_ids, choices=choices, matching=matching)
-        state.running = session.start("Running the study", work, partial(_finished, state))
+        state.running = session.start("Running the study", work, partial(_finished, state), paid=True)
         state.show("Judge")
         return super().accept()
 

@@ -73,7 +73,7 @@ def _start(session: Session, choice: Choice, task: Task, scope: Scope, **options
         session.complain(str(error), way_out)
 
     if confirm_sending(session, choice, texts()):
-        session.start(title, work, done, failed)
+        session.start(title, work, done, failed, paid=choice.selector == "llm")
 
 
 def _remarks(outcome: Outcome) -> str:
