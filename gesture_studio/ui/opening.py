@@ -16,6 +16,7 @@ from gesture_studio.workflows.open_project import OpenProject
 from gesture_studio.workflows.starting import create_project
 
 _FILTER = "Gesture Studio projects (*.gstudio)"
+_TITLE_BAR = 40
 windows: list[QWidget] = []
 """Qt deletes a window that nothing refers to."""
 
@@ -120,6 +121,8 @@ def _replace(old: QWidget | None, new: QWidget) -> None:
     windows.append(new)
     if old is not None and type(old) is type(new):
         new.restoreGeometry(old.saveGeometry())
+    elif new.height() + _TITLE_BAR > new.screen().availableSize().height():
+        new.setWindowState(Qt.WindowState.WindowMaximized)  # Or the status bar, with Cancel, is off the screen.
     new.show()
     if old is not None:
         old.close()
