@@ -144,7 +144,8 @@ def _rank(utterance: Utterance, gesture: Gesture) -> tuple[bool, int, bool, floa
 
 
 def _advantage(utterance: Utterance, winner: Gesture, loser: Gesture) -> str:
-    grounds = ("is accepted", "has a higher priority", "is in the rheme", "has a higher confidence")
+    surer = "counts as certain" if winner.confidence is None else "has a higher confidence"
+    grounds = ("is accepted", "has a higher priority", "is in the rheme", surer)
     ranks = zip(grounds, _rank(utterance, winner), _rank(utterance, loser), strict=True)
     return next((ground for ground, won, lost in ranks if won != lost), "comes first")
 

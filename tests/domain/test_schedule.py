@@ -73,6 +73,7 @@ def test_shorter_clips_let_closer_gestures_play():
         ({"confidence": 0.9}, {"confidence": 0.1, "priority": 1}, [3], "has a higher priority"),
         ({"confidence": 0.9}, {"confidence": 0.1}, [2], "is in the rheme"),
         ({"confidence": 0.5}, {"confidence": 0.6}, [], "has a higher confidence"),
+        ({"confidence": 0.9}, {"confidence": None}, [], "counts as certain"),
     ],
 )
 def test_a_collision_is_settled_by_decision_then_priority_then_rheme_then_confidence(loser, winner, theme, ground):
