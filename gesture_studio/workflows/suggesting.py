@@ -1,6 +1,7 @@
 """Running a selector over a project's utterances: for gestures, themes or ideational units."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -22,6 +23,7 @@ from gesture_studio.selection.choice import Choice, Task
 from gesture_studio.selection.protocol import Selector
 from gesture_studio.workflows.answering import from_a_server, from_this_machine
 from gesture_studio.workflows.briefing import brief_for
+from gesture_studio.workflows.export_folder import listed
 from gesture_studio.workflows.open_project import Job
 from gesture_studio.workflows.runs import briefed, missing, new_run, unfinished_twin
 
@@ -169,8 +171,20 @@ def _described(run: Run, briefs: Mapping[str, Brief], selectors: Mapping[str, Se
     """A run with what its selectors say of themselves."""
     fields: dict[str, Any] = {"model": next((each.model for each in selectors.values()), run.model)}
     if run.selector == "builtin" or run.task == "gestures":
-        fields["notice"] = " ".join(sorted({each.notice for each in selectors.values()} - {""}))
+        fields["notice"] = _notices(briefs, selectors)
     return (briefed(run, briefs.values()) if run.selector == "llm" else run).edited(**fields)
+
+
+def _notices(briefs: Mapping[str, Brief], selectors: Mapping[str, Selector]) -> str:
+    """Each is said once, with the speakers that it holds for unless that is all of them."""
+    speakers = defaultdict(list)
+    for speaker_id, selector in selectors.items():
+        speakers[selector.notice].append(briefs[speaker_id].speaker.name)
+    return " ".join(
+        f"For {listed(sorted(names))}: {notice}" if len(speakers) > 1 else notice
+        for notice, names in sorted(speakers.items())
+        if notice
+    )
 
 
 def _lines_before(project: Project) -> dict[str, str]:

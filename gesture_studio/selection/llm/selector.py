@@ -25,11 +25,10 @@ class ModelSelector:
         self.model = choice.model
         self.notice = ""
         if choice.approach >= 2 and not self._prompter.shots:
-            name = brief.speaker.name
             self.notice = (
-                f"None of the examples for {name} fits the budget, so the prompt held none."
+                "None of the examples fits the budget, so the prompt held none."
                 if shots(brief.examples, sys.maxsize)
-                else f"There are no examples for {name} yet, so the prompt held none. Gestures that you accept, "
+                else "There are no examples yet, so the prompt held none. Gestures that you accept, "
                 "draw or annotate in training utterances become examples."
             )
 

@@ -128,3 +128,11 @@ def test_a_proposed_repertoire_has_each_gesture_once_with_its_meaning_form_and_a
             propose_repertoire(server.choice(), Speaker(name="Dr Lee"))
     assert (reassure.description, reassure.motion) == ("Calms. Form: Palms down.", "container")
     assert (chop.cues, chop.motion) == (("must",), "beat") and "A family doctor" in server.requests[0].system
+
+
+def test_the_lack_of_examples_is_said_once_for_all_the_speakers_that_have_none(opened):
+    draw(opened, 0, "regress")
+    for name, utterance in zip(("Bo", "Al"), opened.project.utterances()[1:], strict=True):
+        opened.apply(put(speaker := Speaker(name=name), utterance.edited(speaker_id=speaker.id)))
+    notice = ask(opened)[1].run.notice
+    assert notice.startswith("For Al, Bo: There are no examples") and notice.count("no examples") == 1
