@@ -29,7 +29,7 @@ def export(
     out: Annotated[Path, typer.Argument(metavar="OUT", help="A folder for BML, and a file for the other formats.")],
     format: Annotated[
         Literal["smartbody", "bml", "greta", "cues", "eaf", "textgrid", "video", "gesture-map"] | None,
-        typer.Option(case_sensitive=False, help="By default smartbody, or what --character reads."),
+        typer.Option(case_sensitive=False, help="By default smartbody, or what OUT's ending or --character implies."),
     ] = None,
     character: CharacterName = None,
     transcript: Annotated[str | None, typer.Option(metavar="T", help="Only this one, by id or name.")] = None,

@@ -37,6 +37,7 @@ class ExportSummary:
     lost: list[Remark] = field(default_factory=list)
     crowded: list[Remark] = field(default_factory=list)
     unfollowed: list[Remark] = field(default_factory=list)
+    unmapped: list[Remark] = field(default_factory=list)
     renamed: list[Remark] = field(default_factory=list)
     failures: list[Remark] = field(default_factory=list)
     files: FolderChanges = field(default_factory=FolderChanges)
@@ -62,6 +63,8 @@ class ExportSummary:
                 self.crowded.append(remark(later, gap))
         for played in schedule.played:
             self.unfollowed += [remark(played, text) for text in _unfollowed_pins(played)]
+            if played.intent is None:
+                self.unmapped.append(remark(played, "relabel it, or add it to the repertoire"))
 
     @property
     def headline(self) -> str:
@@ -87,6 +90,7 @@ class ExportSummary:
             Section("Failed, and left as they were", self.failures),
             Section("Accepted but not played", self.lost),
             Section("Closer in the real speech than the clips allow, so the realizer may drop one", self.crowded),
+            Section("Written, but outside the repertoire, so the realizer may have no clip", self.unmapped),
             Section("Pins that this character cannot follow", self.unfollowed),
             Section(f"Still unreviewed{pending}", self.unreviewed),
             Section("Line IDs that cannot be file names as they are", self.renamed),

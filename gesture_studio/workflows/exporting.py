@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Literal, NamedTuple, cast, get_args
@@ -32,6 +32,7 @@ Format = Literal["smartbody", "bml", "greta", "cues", "eaf", "textgrid", "video"
 ONE_TRANSCRIPT: tuple[Format, ...] = ("eaf", "textgrid", "video")
 WITH_AUDIO: tuple[Format, ...] = ("smartbody", "bml", "greta", "cues")
 
+_BY_SUFFIX: dict[str, Format] = {".csv": "cues", ".eaf": "eaf", ".textgrid": "textgrid", ".mp4": "video"}
 _BATCH = 100
 """Utterances that are read from the project at a time."""
 
@@ -39,7 +40,7 @@ _BATCH = 100
 @dataclass(frozen=True)
 class ExportOptions:
     format: Format | None = None
-    """None is the dialect of the character, if one is named, and otherwise SmartBody's."""
+    """None is the one that the file's ending names, or else the named character's dialect, or else SmartBody's."""
     character: str | None = None
     """By name or id, as is the transcript. None is the current one, or else the first that reads the format."""
     transcript: str | None = None
@@ -63,6 +64,8 @@ def dialect_of(format: Format) -> Dialect | None:
 def export(job: Job, out: Path, options: ExportOptions | None = None) -> ExportSummary:
     """Write the accepted gestures. A clash raises `Clash` before anything is written."""
     options, project = options or ExportOptions(), job.project
+    if options.format is None and not out.is_dir():
+        options = replace(options, format=_BY_SUFFIX.get(out.suffix.lower()))
     dialect = dialect_of(options.format) if options.format else None if options.character else "smartbody"
     character = choose_character(preferred_characters(project), options.character, dialect)
     format = options.format or character.dialect

@@ -200,3 +200,16 @@ def test_a_video_is_written_with_the_same_summary(opened, tmp_path):
     summary = exported(opened, "talk.mp4", format="video")
     assert (summary.utterances, summary.played) == (1, 1)
     assert (tmp_path / "talk.mp4").read_bytes()[4:8] == b"ftyp"
+
+
+def test_with_no_format_the_ending_of_a_file_names_it(opened, tmp_path):
+    accepted(opened, 1, 9, 12, "container")
+    exported(opened, "lines.CSV")
+    assert [row["intent"] for row in rows(tmp_path / "lines.CSV")] == ["", "Container", ""]
+
+
+def test_the_summary_names_an_accepted_label_that_is_outside_the_repertoire(opened):
+    accepted(opened, 1, 3, 4, "collect")
+    accepted(opened, 1, 9, 12, "container", intent_id=None, label="Wave")
+    [remark] = exported(opened).unmapped
+    assert remark.text.startswith("u0002: Wave on")

@@ -1,8 +1,8 @@
 """An export's summary, in which a remark leads to what it is about."""
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem, QWidget
 
 from gesture_studio.ui import theme
 from gesture_studio.ui.session import Session
@@ -10,6 +10,19 @@ from gesture_studio.ui.widgets import button, column, label, row, tip
 from gesture_studio.workflows.export_summary import ExportSummary
 
 _MOST_LISTED = 300
+
+
+class _Wrapping(QStyledItemDelegate):
+    """A tree wraps its text, but makes no room for the lines. A remark's reason comes last, and would be cut off."""
+
+    def __init__(self, tree: QTreeWidget) -> None:
+        super().__init__(tree)
+        self._tree = tree
+        tree.header().sectionResized.connect(lambda: tree.scheduleDelayedItemsLayout())
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        option.rect = QRect(0, 0, self._tree.columnWidth(0) - 3 * self._tree.indentation(), 1)
+        return super().sizeHint(option, index)
 
 
 class Outcome(QWidget):
@@ -20,7 +33,8 @@ class Outcome(QWidget):
         self.headline, self.advice = label("", wrap=True), label("", "muted", wrap=True)
         self.remarks = QTreeWidget()
         self.remarks.setHeaderHidden(True)
-        self.remarks.setUniformRowHeights(True)
+        self.remarks.setWordWrap(True)
+        self.remarks.setItemDelegate(_Wrapping(self.remarks))
         self.remarks.setAccessibleName("Remarks on the export")
         self.remarks.itemActivated.connect(self._reveal)
         buttons = button("Copy summary", self._copy, "copy"), button("Open folder", self._open, "folder-open")
@@ -44,7 +58,7 @@ class Outcome(QWidget):
                 QTreeWidgetItem(section, [f"and {len(remarks) - _MOST_LISTED:,} more"])
             section.setExpanded(remarks is not summary.unreviewed)
         self.remarks.setVisible(bool(sections))
-        if summary.lost or summary.unreviewed or summary.crowded or summary.unfollowed or summary.failures:
+        if any(each.utterance_id or each.gesture_id for section in sections for each in section.remarks):
             self.advice.setText("Double-click a line, or press Enter on it, to go there.")
         else:
             self.advice.setText(
