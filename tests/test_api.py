@@ -113,3 +113,18 @@ assert not [name for name in sys.modules if name.startswith("PySide")]
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_an_approved_line_matches_as_its_writer_typed_it(reviewed):
+    with open_performer(project=reviewed.path) as performer:
+        performance = performer.perform("(sighs) " + LINES[1].replace("Workers", "<color=red>Workers</color>"))
+    assert (played(performance), performance.as_json()["text"]) == ([("Temporal", 2)], LINES[1])
+
+
+def test_a_placeholder_may_hold_a_space(reviewed):
+    line = reviewed.project.utterances()[1]
+    gap = line.words[0].edited(text="{player name}", placeholder=True)
+    reviewed.apply(put(line.edited(words=[gap, *line.words[1:]])))
+    with open_performer(project=reviewed.path) as performer:
+        for name in ("Nurses", "{player name}"):
+            assert played(performer.perform(LINES[1].replace("Workers", name))) == [("Temporal", 2)]

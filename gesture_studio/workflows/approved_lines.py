@@ -25,10 +25,11 @@ class ApprovedLines:
         self._by_key: defaultdict[Key, list[str]] = defaultdict(list)
         self._gaps_by_length: defaultdict[int, set[frozenset[int]]] = defaultdict(set)
         for utterance_id, text in project.values(Utterance, "id", "text", review="approved", archived=False):
-            words = split_words(text)
+            # A placeholder is one word even if it holds a space.
+            stored = project.get(Utterance, utterance_id).words if "{" in text else ()
+            words = [word.text for word in stored] or split_words(text)
             self._by_key[key := _key(words)].append(utterance_id)
-            if "{" in text:
-                stored = project.get(Utterance, utterance_id).words
+            if stored:
                 gaps = frozenset(index for index, word in enumerate(stored) if word.placeholder)
                 # A line that is mostly placeholders would match lines that no one has seen.
                 if 0 < len(gaps) <= len(words) / 2:

@@ -1,6 +1,7 @@
 """The live pipeline: a line goes in, and gestures, BML and speech come out."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -17,6 +18,7 @@ from gesture_studio.domain.words import split_words
 from gesture_studio.files import explained, write_whole
 from gesture_studio.formats import bml
 from gesture_studio.formats.bml import smartbody
+from gesture_studio.formats.transcripts.speech import line_passage, without_markup
 from gesture_studio.selection.protocol import Selector
 from gesture_studio.workflows.approved_lines import PLACEHOLDER, ApprovedLines
 from gesture_studio.workflows.cast import Cast
@@ -100,11 +102,9 @@ class Performer:
         """Answer a line. One that cannot be served raises `UserError`, and the next line is unaffected."""
         who = self.speaker if speaker is None else self._cast.speaker(speaker)
         line = _live_line(text, id, who)
-        any_speaker = speaker is None and not self._speaker_was_named
-        approved = self._approved.match(line, any_speaker=any_speaker) if self._approved else None
+        approved, line = self._match(line, any_speaker=speaker is None and not self._speaker_was_named)
         if approved:
             who = self._cast.speaker(approved.speaker_id)
-            line = _in_the_words_of(approved, line)
         sound = self._speak(line, who)
         times = sound.words if sound else None
         chosen = self._replay(approved, line, who, times) if approved else self._improvise(line, who, times)
@@ -115,6 +115,14 @@ class Performer:
         return Performance(
             chosen.schedule, request, chosen.source, chosen.fallback, chosen.notice, audio, chosen.intents
         )
+
+    def _match(self, line: Utterance, *, any_speaker: bool) -> tuple[Utterance | None, Utterance]:
+        """The approved utterance that a line stands for, and the line as it is then spoken."""
+        if self._approved:
+            for reading in _readings(line):
+                if approved := self._approved.match(reading, any_speaker=any_speaker):
+                    return approved, _in_the_words_of(approved, reading)
+        return None, line
 
     def _part(self, speaker: Speaker) -> _Part:
         if speaker.id not in self._parts:
@@ -206,6 +214,14 @@ def _live_line(text: str, line_id: str | None, speaker: Speaker) -> Utterance:
     return Utterance(
         transcript_id="", speaker_id=speaker.id, order=0, words=tuple(words), line_id=line_id and _encodable(line_id)
     )
+
+
+def _readings(line: Utterance) -> Iterator[Utterance]:
+    """A game sends a line as its writer typed it, with the markup and stage directions that import set aside."""
+    yield line
+    tokens = line_passage(without_markup(line.text)).words
+    if tokens and [each.text for each in tokens] != [each.text for each in line.words]:
+        yield line.edited(words=[Word(text=each.text, placeholder=each.placeholder) for each in tokens])
 
 
 def _encodable(text: str) -> str:
