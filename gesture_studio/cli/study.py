@@ -1,6 +1,5 @@
 """`study`, `expert-copy`, `merge`, `conflicts`, `resolve` and `report`."""
 
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -107,7 +106,6 @@ def merge(path: ProjectPath, copies: Annotated[list[Path], typer.Argument(metava
     from gesture_studio.workflows.merging import merge_copies
     from gesture_studio.workflows.open_project import OpenProject
 
-    gc.disable()  # Nearly all that a merge makes lives to its end, and looking it over would double the time.
     with OpenProject.open(path) as opened:
         merged = opened.run(lambda job: merge_copies(job, copies))
         print(merged)
@@ -163,7 +161,6 @@ def report(
     """Write a study's report: report.html, its charts as SVG, its tables as CSV, and figures.json."""
     from gesture_studio.workflows.reporting import PAGE, save_report
 
-    gc.disable()  # As for a merge.
     for line in save_report(path, out, which, force=force).missing:
         notice(line)
     print(out / PAGE)

@@ -1,16 +1,21 @@
 """How a gesture looks wherever it is shown. Its state is told by shape and sign as well as by colour."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
-from gesture_studio.domain.gesture import Gesture
+from gesture_studio.domain.gesture import Gesture, Status
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.repertoire import Intent
 from gesture_studio.domain.schedule import Schedule
 from gesture_studio.ui import theme
+from gesture_studio.ui.captions import Face, write
 
+CHIP_FONT = Face(0.88, bold=True)
+_RIM = 3
+"""Room around a chip for the ring that shows it selected."""
 _SIGNS = {"pending": "?", "accepted": "✓", "rejected": "✕", None: "◉"}
 _NO_INTENT = "#7f8c9a"
 
@@ -46,27 +51,44 @@ class Chip:
         return self.gesture.status == "rejected" or (bool(self.lost) and self.gesture.status == "pending")
 
     def pen(self, width: float) -> QPen:
-        colour = theme.tinted(theme.colours().muted, 0.5) if self.quiet else QColor(self.colour)
-        style = Qt.PenStyle.DashLine if self.gesture.status == "pending" else Qt.PenStyle.SolidLine
-        return QPen(colour, width, style, Qt.PenCapStyle.FlatCap)
+        return _pen(self.colour, self.gesture.status, self.quiet, width)
 
-    def paint(self, painter: QPainter, rect: QRectF, font: QFont, *, selected: bool) -> None:
-        shades, status = theme.colours(), self.gesture.status
-        radius = 2.0 if status is None else 6.0
-        if selected:
-            painter.setPen(QPen(shades.text, 1.5))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(rect.adjusted(-2, -2, 2, 2), radius + 2, radius + 2)
-        painter.setPen(self.pen(1))
-        painter.setBrush(theme.tinted(self.colour, 0 if self.quiet else 0.3 if status == "accepted" else 0.08))
-        painter.drawRoundedRect(rect, radius, radius)
-        font.setStrikeOut(status == "rejected")
-        painter.setFont(font)
-        font.setStrikeOut(False)
+    def paint(self, painter: QPainter, rect: QRectF, *, selected: bool) -> None:
+        shades, status, box = theme.colours(), self.gesture.status, rect.toRect()
+        ratio, view = painter.device().devicePixelRatioF(), painter.window().adjusted(-20, 0, 20, 0)
+        # Zoomed far in, a chip is many screens wide.
+        box.setLeft(max(box.left(), view.left()))
+        box.setRight(min(box.right(), view.right()))
+        if box.isEmpty():
+            return
+        frame = _frame(box.width(), box.height(), self.colour, status, self.quiet, selected, shades.dark, ratio)
+        painter.drawPixmap(box.left() - _RIM, box.top() - _RIM, frame)
         loses = self.lost and status == "accepted"
-        painter.setPen(shades.bad if loses else shades.muted if self.quiet else theme.legible(self.colour))
-        text = painter.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideMiddle, int(rect.width()) - 4)
-        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
+        colour = shades.bad if loses else shades.muted if self.quiet else theme.legible(self.colour)
+        write(painter, box, self.text, colour, CHIP_FONT._replace(struck=status == "rejected"))
+
+
+def _pen(colour: str, status: Status | None, quiet: bool, width: float) -> QPen:
+    shade = theme.tinted(theme.colours().muted, 0.5) if quiet else QColor(colour)
+    style = Qt.PenStyle.DashLine if status == "pending" else Qt.PenStyle.SolidLine
+    return QPen(shade, width, style, Qt.PenCapStyle.FlatCap)
+
+
+@lru_cache(maxsize=300)
+def _frame(
+    width: int, height: int, colour: str, status: Status | None, quiet: bool, selected: bool, dark: bool, ratio: float
+) -> QPixmap:
+    picture = theme.canvas(width + 2 * _RIM, height + 2 * _RIM, ratio)
+    rect, radius = QRectF(_RIM + 0.5, _RIM + 0.5, width - 1, height - 1), 2.0 if status is None else 6.0
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if selected:
+            painter.setPen(QPen(theme.colours().text, 1.5))
+            painter.drawRoundedRect(rect.adjusted(-2, -2, 2, 2), radius + 2, radius + 2)
+        painter.setPen(_pen(colour, status, quiet, 1))
+        painter.setBrush(theme.tinted(colour, 0 if quiet else 0.3 if status == "accepted" else 0.08))
+        painter.drawRoundedRect(rect, radius, radius)
+    return picture
 
 
 def first_free(rows: list[float], left: float, right: float) -> int:

@@ -36,7 +36,12 @@ REDO = Action("Redo", Session.redo, "Ctrl+Shift+Z Ctrl+Y", "arrow-clockwise", la
 EDIT: Group = (UNDO, REDO, None, Action("Your name…", lambda session: session.user_name(ask=True), icon="user"))
 VIEW: Group = (
     *(
-        Action(name, partial(Session.show_workspace, name=name), f"Ctrl+{number}")
+        Action(
+            name,
+            partial(Session.show_workspace, name=name),
+            f"Ctrl+{number}",
+            needs=partial(Session.offers, workspace=name),
+        )
         for number, name in enumerate(WORKSPACES, 1)
     ),
     None,

@@ -75,6 +75,14 @@ def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
     return scaled
 
 
+def canvas(width: int, height: int, ratio: float, fill: QColor | None = None) -> QPixmap:
+    """A picture to paint on, for a screen with `ratio` of its pixels to one of ours. By default it is transparent."""
+    made = QPixmap(QSize(width, height) * ratio)
+    made.setDevicePixelRatio(ratio)
+    made.fill(fill or Qt.GlobalColor.transparent)
+    return made
+
+
 @cache
 def icon(name: str, colour: str = _ICON_GREY) -> QIcon:
     """A Phosphor icon by name, such as "check" or "play-fill", for a button or a menu."""
@@ -89,9 +97,7 @@ def picture(name: str, size: int, colour: str = _ICON_GREY) -> QPixmap:
     """An icon at any size, as sharp as the sharpest screen."""
     family, codes = _phosphor()
     ratio = max(screen.devicePixelRatio() for screen in QGuiApplication.screens())
-    made = QPixmap(QSize(size, size) * ratio)
-    made.setDevicePixelRatio(ratio)
-    made.fill(Qt.GlobalColor.transparent)
+    made = canvas(size, size, ratio)
     glyphs = QFont(family)
     glyphs.setPixelSize(size)
     glyphs.setHintingPreference(QFont.HintingPreference.PreferNoHinting)

@@ -215,7 +215,7 @@ def test_an_expert_tags_in_their_copy_and_it_is_merged(qtbot, window, session, t
     workspace = show(qtbot, theirs)
     assert not workspace.tabs.isTabVisible(3) and not actions.SET_UP.possible(theirs.session)
     theirs.session.show_workspace("Curate")
-    assert workspace.isVisible() and "judging blind" in visible_text(theirs)
+    assert workspace.isVisible() and "Curate" not in visible_text(theirs)
     press(qtbot, theirs, "aiaiai")
     assert "Send this file back" in visible_text(workspace)
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: (list(map(str, copies)), ""))

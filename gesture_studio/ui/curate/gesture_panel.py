@@ -119,7 +119,8 @@ class GesturePanel(QWidget):
         rheme = schedule.utterance.in_rheme(gesture.stroke_id) if schedule else None
         seen = gesture.observation
         facts = (
-            (gesture.type or intent.type) if intent else "outside the repertoire",
+            (gesture.type or intent.type) if intent else "outside the repertoire" * bool(gesture.label),
+            "" if intent or gesture.label else "press 1 to 9, or /, to give it an intent",
             {True: "in the rheme", False: "in the theme", None: ""}[rheme],
             f"{gesture.confidence:.0%} sure" if gesture.confidence is not None and gesture.as_proposed else "",
             "drawn" if gesture.origin == "drawn" else "",

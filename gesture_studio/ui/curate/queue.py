@@ -164,7 +164,7 @@ class Queue(QObject):
 
 def listed_gestures(session: Session, utterance: Utterance) -> list[Gesture]:
     """The real speaker's gestures are among them only where they can be worked on."""
-    return [each for each in session.project.gestures(utterance) if each.status or can_annotate(session)]
+    return [each for each in session.gestures(utterance) if each.status or can_annotate(session)]
 
 
 def queue(session: Session) -> Queue:

@@ -2,15 +2,15 @@
 
 from itertools import accumulate
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap, QTextLayout, QTextOption
 
-from gesture_studio.domain.gesture import Unit
 from gesture_studio.domain.repertoire import Speaker
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.domain.units import unit_flags
 from gesture_studio.ui import theme
-from gesture_studio.ui.chips import Chip, first_free
+from gesture_studio.ui.captions import text_width
+from gesture_studio.ui.chips import CHIP_FONT, Chip, first_free
 from gesture_studio.ui.curate.queue import listed_gestures
 from gesture_studio.ui.session import Selection, Session
 
@@ -18,7 +18,6 @@ GUTTER = 62
 TEXT_SCALE = 1.14
 _PAD = 9
 _CHIP_HEIGHT = 19
-_CHIP_SCALE = 0.88
 _STATES = {"approved": "check-circle-fill", "changed": "warning-circle", "unreviewed": "circle"}
 
 
@@ -30,8 +29,7 @@ class Row:
         self.utterance, self._number, self.width = utterance, number, width
         schedule = session.schedule(utterance)
         chips = [Chip.of(project, gesture, schedule) for gesture in listed_gestures(session, utterance)]
-        self._small = theme.font(_CHIP_SCALE)
-        self._chip_font = theme.font(_CHIP_SCALE, bold=True)
+        self._small = theme.font(CHIP_FONT.scale)
         self._line_height = QFontMetricsF(self._small).height() + 3
         speaker = project.get(Speaker, utterance.speaker_id).name.upper() if new_speaker else ""
         directions = f"({utterance.directions})" if utterance.directions else ""
@@ -63,9 +61,7 @@ class Row:
         current, selected = self.utterance.id == selection.utterance_id, self.utterance.id in selection.utterance_ids
         looks = current and (selection.gesture_id, selection.words), selected, spoken, ratio, theme.colours().dark
         if looks != self._looks:
-            self._looks, self._picture = looks, QPixmap(QSize(self.width, self.height) * ratio)
-            self._picture.setDevicePixelRatio(ratio)
-            self._picture.fill(theme.colours().surface)
+            self._looks, self._picture = looks, theme.canvas(self.width, self.height, ratio, theme.colours().surface)
             with QPainter(self._picture) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self._paint(painter, selection, spoken)
@@ -91,7 +87,7 @@ class Row:
         self._text.draw(painter, QPointF(GUTTER, 0))
         for chip, rect in self.chips:
             self._underline(painter, chip)
-            chip.paint(painter, rect, self._chip_font, selected=chip.gesture.id == selection.gesture_id)
+            chip.paint(painter, rect, selected=chip.gesture.id == selection.gesture_id)
         painter.setFont(self._small)
         self._write(painter, _PAD, self._header, shades.muted)
         for index, (note, is_problem) in enumerate(self._notes):
@@ -111,7 +107,7 @@ class Row:
         self._text.setCacheEnabled(True)
         firsts = [(min(utterance.indices(chip.gesture.word_ids), default=len(sizes) - 1), chip) for chip in chips]
         firsts.sort(key=lambda pair: pair[0])
-        metrics, top = QFontMetricsF(self._chip_font), self.text_top
+        top = self.text_top
         self._text.beginLayout()
         while (line := self._text.createLine()).isValid():
             line.setLineWidth(room)
@@ -126,7 +122,7 @@ class Row:
             lanes: list[float] = []
             while firsts and firsts[0][0] < len(self.words):
                 first, chip = firsts.pop(0)
-                size = metrics.horizontalAdvance(chip.text) + 14
+                size = text_width(chip.text, CHIP_FONT) + 14
                 left = min(self.words[first].left(), GUTTER + room - size)
                 if lanes and lanes[0] - 40 < left < lanes[0] and lanes[0] + size < GUTTER + room:
                     left = lanes[0]
@@ -139,7 +135,7 @@ class Row:
     def _gather_notes(self, session: Session, chips: list[Chip]) -> list[tuple[str, bool]]:
         project, utterance = session.project, self.utterance
         problems = [f"{chip.name} is not played: {chip.lost}" for chip in chips if chip.lost and not chip.quiet]
-        problems += [flag for unit in project.where(Unit, utterance_id=utterance.id) for flag in unit_flags(unit)]
+        problems += [flag for unit in session.units(utterance) for flag in unit_flags(unit)]
         if utterance.misfit:
             problems.append(f"Not aligned: {utterance.misfit}")
         notices = [f"{chip.name}: {chip.gesture.note}" for chip in chips if chip.gesture.note]

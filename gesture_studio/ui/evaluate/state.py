@@ -1,6 +1,5 @@
 """What the views of the workspace and its actions share."""
 
-import gc
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 WORKSPACE = "Evaluate"
-_MANY_OBJECTS = 20_000
 
 
 class EvaluateState(QObject):
@@ -81,21 +79,11 @@ class Derived(Generic[T]):
         cancelled = self._task is not None and self._task.cancelled.is_set()
         if self._task not in self._session.tasks and (self._stale or cancelled):
             self._stale, self._wanted = False, True
-            self._task = self._session.start(self._title, self._load, self._done, self._failed)
+            self._task = self._session.start(self._title, self._work, self._done, self._failed)
         return self.value
 
     def forget(self) -> None:
         self.value, self._stale, self._wanted = None, True, False
-
-    def _load(self, job: Job) -> T:
-        """Looking for garbage among the records of a large study would stall the window, then and ever after."""
-        gc.disable()
-        try:
-            return self._work(job)
-        finally:
-            if gc.get_count()[0] > _MANY_OBJECTS:
-                gc.freeze()
-            gc.enable()
 
     def _updated(self, update: Update) -> None:
         self._stale |= update.touches(*self._kinds)

@@ -23,7 +23,7 @@ from gesture_studio.ui.evaluate.judging import JudgingQueue
 from gesture_studio.ui.evaluate.matches import MatchQueue
 from gesture_studio.ui.evaluate.report import ReportView, report_for_window
 from gesture_studio.ui.evaluate.resolving import ResolvingQueue
-from gesture_studio.ui.evaluate.state import WORKSPACE, Derived, evaluate_state
+from gesture_studio.ui.evaluate.state import Derived, evaluate_state
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.widgets import EmptyView, button, column, panel, row
 from gesture_studio.workflows.evaluating import Comparison, Material, comparison_of, material_of
@@ -91,7 +91,6 @@ class EvaluateWorkspace(QWidget):
         state.asked_for.connect(self.open_view)
         session.changed.connect(self._updated)
         session.tasks_changed.connect(self._tasks_changed)
-        session.workspace_changed.connect(self._stay_blind)
 
     @cached_property
     def judging(self) -> JudgingQueue:
@@ -127,12 +126,6 @@ class EvaluateWorkspace(QWidget):
             way.click()
         else:
             super().keyPressEvent(event)
-
-    def _stay_blind(self) -> None:
-        """The other workspaces mark what is outside the repertoire, and so tell one approach from another."""
-        if self._session.workspace != WORKSPACE and not self._state.whole:
-            self._session.show_workspace(WORKSPACE)
-            self._session.notify("An expert's copy is for judging blind, so it opens only in Evaluate.")
 
     def _gathered(self) -> None:
         self._comparison.forget()

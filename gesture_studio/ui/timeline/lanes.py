@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from gesture_studio.domain.gesture import Gesture, Unit
@@ -12,6 +12,7 @@ from gesture_studio.domain.schedule import Played, Schedule
 from gesture_studio.domain.transcript import Transcript, Utterance
 from gesture_studio.domain.units import unit_flags
 from gesture_studio.ui import theme
+from gesture_studio.ui.captions import Face, text_width, write
 from gesture_studio.ui.chips import Chip, first_free
 from gesture_studio.ui.outline import outline
 from gesture_studio.ui.session import Session
@@ -25,8 +26,9 @@ if TYPE_CHECKING:
 Lane = Literal["ruler", "audio", "words", "focus", "speaker", "gestures"]
 _HEIGHTS: dict[Lane, int] = {"ruler": 20, "audio": 40, "words": 28, "focus": 17, "speaker": 28, "gestures": 78}
 LEAST_HEIGHT = sum(_HEIGHTS.values()) - 14
-DETAIL_ZOOM = 36
+DETAIL_ZOOM = 48
 """Below this many pixels to a second, utterances are drawn as blocks."""
+_PLAIN, _SMALL = Face(), Face(0.82)
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
@@ -61,7 +63,7 @@ class Lanes:
         self.hits: list[Hit] = []
         self._painter, self._session, self._scale, self._lanes = painter, session, scale, lanes
         self._shades = theme.colours()
-        self._font, self._small, self._bold = theme.font(), theme.font(0.82), theme.font(0.88, bold=True)
+        self._small = theme.font(_SMALL.scale)
         self._observed: list[tuple[Gesture, tuple[float, float]]] = []
 
     def paint(self, transcript: Transcript, placement: Placement, wordless: Iterable[Gesture]) -> None:
@@ -76,7 +78,6 @@ class Lanes:
         if scale.zoom < DETAIL_ZOOM:
             self._blocks(places)
             return
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for place in places:
             self._utterance(transcript, project.get(Utterance, place.utterance_id), place)
         self._observed += [(gesture, self._timed(gesture)) for gesture in wordless if gesture.observation]
@@ -99,7 +100,7 @@ class Lanes:
         painter, ruler = self._painter, self._lanes["ruler"]
         for x, text in self._scale.ticks():
             painter.fillRect(QRectF(round(x), ruler.bottom() - 7, 1, 6), self._shades.muted)
-            painter.drawText(QPointF(x + 4, ruler.bottom() - 6), text)
+            write(painter, QRect(round(x) + 3, 2, text_width(text, _SMALL) + 2, 15), text, self._shades.muted, _SMALL)
 
     def _waveform(self, left: float, peaks: "NDArray[np.float32] | None") -> None:
         """A bar to every two pixels. Making them as an image is many times quicker than drawing each."""
@@ -149,7 +150,7 @@ class Lanes:
             painter.fillRect(scale.rect(place.start, place.end, lane.top(), lane.height()), self._shades.window)
         self._words(utterance, edges)
         self._focus(utterance, edges)
-        gestures = session.project.gestures(utterance)
+        gestures = session.gestures(utterance)
         for gesture in gestures:
             if gesture.observation and transcript.timed:
                 self._observed.append((gesture, self._timed(gesture)))
@@ -168,14 +169,12 @@ class Lanes:
                 continue
             rect = QRectF(left, lane.top() + 3, max(2.0, right - left), lane.height() - 7)
             colour = theme.tinted(shades.accent, 0.3) if index in marked else shades.raised
-            painter.fillRect(rect.adjusted(0.5, 0, -0.5, 0), colour)
+            painter.fillRect(rect.adjusted(0, 0, -1, 0), colour)
             if word.timed_by == "hand":
                 painter.fillRect(QRectF(rect.left() + 0.5, rect.bottom() - 2, rect.width() - 1, 2), shades.muted)
             if rect.width() > 9:
-                painter.setFont(self._font)
-                if painter.fontMetrics().horizontalAdvance(word.text) > rect.width() - 2:
-                    painter.setFont(self._small)
-                self._text(rect, word.text, shades.warning if utterance.misfit else shades.text, _CENTRED)
+                face = _PLAIN if text_width(word.text, _PLAIN) <= rect.width() - 3 else _SMALL
+                write(painter, rect.toRect(), word.text, shades.warning if utterance.misfit else shades.text, face)
             source = f"timed by {word.timed_by}" if word.timed_by else "time not measured in a recording"
             self.hits.append(Hit(rect, "word", utterance.id, word=index, tip=f"{word.text} ({source})"))
 
@@ -183,7 +182,6 @@ class Lanes:
         if utterance.theme is None:
             return
         painter, middle = self._painter, round(self._lanes["focus"].center().y()) - 0.5
-        painter.setFont(self._small)
         for in_theme, run in groupby(
             range(len(edges)), lambda index: not utterance.in_rheme(utterance.words[index].id)
         ):
@@ -197,7 +195,7 @@ class Lanes:
                     [QLineF(left, middle, centre - gap, middle), QLineF(centre + gap, middle, right, middle)]
                 )
             if gap:
-                painter.drawText(QRectF(centre - gap, middle - 8, 2 * gap, 16), _CENTRED, name)
+                write(painter, QRectF(centre - gap, middle - 8, 2 * gap, 16).toRect(), name, self._shades.muted, _SMALL)
 
     def _gestures(
         self, schedule: Schedule, gestures: list[Gesture], edges: list[tuple[float, float]], offset: float
@@ -214,6 +212,8 @@ class Lanes:
                 top, height = lane.top() + 15, 22
             else:
                 top, height = min(lane.top() + 51 + 21 * first_free(lower, left, right - 1), lane.bottom() - 19), 18
+            if right + 2 * self._scale.zoom < MARGIN or left - self._scale.zoom > self._scale.width:
+                continue
             if gesture.id in played:
                 self._phases(played[gesture.id], chip, offset, lane.top() + 44)
             rect = QRectF(left + 0.5, top, right - left - 1, height)
@@ -223,7 +223,7 @@ class Lanes:
                 self._diamond(QPointF(stroke, lane.top() + 44), chip)
                 grip = QRectF(stroke - 7, lane.top() + 37, 14, 14)
                 self.hits.append(Hit(grip, "stroke", utterance.id, gesture.id, tip="The stroke. Drag it to a word."))
-        for unit in self._session.project.where(Unit, utterance_id=utterance.id):
+        for unit in self._session.units(utterance):
             self._unit(unit, utterance, edges)
 
     def _phases(self, played: Played, chip: Chip, offset: float, middle: float) -> None:
@@ -234,13 +234,19 @@ class Lanes:
         shape = [QPointF(x, middle - size) for x, size in points] + [QPointF(x, middle + s) for x, s in points[::-1]]
         self._painter.setPen(Qt.PenStyle.NoPen)
         self._painter.setBrush(theme.tinted(chip.colour, 0.6 if chip.gesture.status == "accepted" else 0.35))
-        self._painter.drawPolygon(QPolygonF(shape))
+        self._polygon(shape)
 
     def _diamond(self, centre: QPointF, chip: Chip) -> None:
         corners = (QPointF(0, -5.5), QPointF(5.5, 0), QPointF(0, 5.5), QPointF(-5.5, 0))
         self._painter.setPen(QPen(self._shades.surface, 1))
         self._painter.setBrush(QColor(chip.colour))
-        self._painter.drawPolygon(QPolygonF([centre + corner for corner in corners]))
+        self._polygon([centre + corner for corner in corners])
+
+    def _polygon(self, corners: list[QPointF]) -> None:
+        """Only here are edges smoothed, which makes every fill several times slower."""
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._painter.drawPolygon(QPolygonF(corners))
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
     def _unit(self, unit: Unit, utterance: Utterance, edges: list[tuple[float, float]]) -> None:
         members = [utterance.indices(member.word_ids) for member in unit.members]
@@ -277,7 +283,7 @@ class Lanes:
                 self._painter.fillRect(QRectF(left, rect.bottom() - 3, width, 3), QColor(chip.colour))
 
     def _chip(self, chip: Chip, rect: QRectF, kind: Literal["phrase", "observed"], utterance_id: str | None) -> None:
-        chip.paint(self._painter, rect, self._bold, selected=chip.gesture.id == self._session.selection.gesture_id)
+        chip.paint(self._painter, rect, selected=chip.gesture.id == self._session.selection.gesture_id)
         self.hits.append(Hit(rect, kind, utterance_id, chip.gesture.id, tip=chip.description))
 
     def _text(self, rect: QRectF, text: str, colour: QColor, alignment: Qt.AlignmentFlag) -> None:
