@@ -11,14 +11,14 @@ from itertools import pairwise
 
 import soundfile
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
 
 from benchmarks.figure import Figure, duration, seconds, within
 from benchmarks.generated import generated_project
 from gesture_studio.ui.exporting.companion import shown_once
 from gesture_studio.ui.exporting.dialog import ExportDialog
+from gesture_studio.ui.launch import prepare
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.theme import apply_theme, icon
+from gesture_studio.ui.theme import icon
 from gesture_studio.workflows.open_project import OpenProject
 
 
@@ -65,8 +65,7 @@ def measure(scratch):
     baseline = seconds(lambda: [(plain / name).write_bytes(data) for name, data in files.items()])
     yield Figure(f"… baseline: only writing those {len(files):,} files", duration(baseline))
 
-    application = QApplication.instance() or QApplication([])
-    apply_theme("light")
+    application = prepare()
     icon("export").pixmap(16)  # The window has loaded the icon font by then.
     session = Session(OpenProject.open(big))
     dialog, opening = longest_stall(session, lambda: shown_once(ExportDialog, session))

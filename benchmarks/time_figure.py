@@ -13,16 +13,15 @@ import statistics
 import av
 import numpy as np
 import soundfile
-from PySide6.QtWidgets import QApplication
 
 from benchmarks.figure import Figure, duration, p95, seconds, within
 from benchmarks.generated import SECONDS_PER_WORD, generated_project
 from benchmarks.time_export import command
 from gesture_studio.domain.gesture import Gesture
 from gesture_studio.domain.transcript import Media, Utterance
+from gesture_studio.ui.launch import prepare
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.stage.stage import Stage
-from gesture_studio.ui.theme import apply_theme
 from gesture_studio.workflows.open_project import OpenProject
 
 
@@ -51,8 +50,7 @@ def video(scratch, name, **options):
 
 
 def measure(scratch):
-    application = QApplication.instance() or QApplication([])
-    apply_theme("light")
+    application = prepare()
     session = Session(OpenProject.open(generated_project(scratch / "long.gstudio", 100_000, timed=True, seed=3)))
     stage, chance = Stage(session), random.Random(3)
     stage.show()

@@ -9,7 +9,6 @@ import json
 from functools import partial
 
 import pympi
-from PySide6.QtWidgets import QApplication
 
 from benchmarks.figure import Figure, duration, seconds, within
 from benchmarks.generated import SECONDS_PER_WORD, sentences
@@ -22,8 +21,8 @@ from gesture_studio.formats.transcripts.tier import Entry, Tier
 from gesture_studio.formats.transcripts.tier_writers import eaf_bytes, write_textgrid
 from gesture_studio.formats.transcripts.xml_tree import xml_tree
 from gesture_studio.ui.importing.dialog import import_files
+from gesture_studio.ui.launch import prepare
 from gesture_studio.ui.session import Session
-from gesture_studio.ui.theme import apply_theme
 from gesture_studio.workflows.annotation_export import export_eaf, export_textgrid
 from gesture_studio.workflows.importing import import_file
 from gesture_studio.workflows.open_project import OpenProject
@@ -92,8 +91,7 @@ def refuse(project, file):
 
 
 def in_the_window(scratch, file):
-    application = QApplication.instance() or QApplication([])
-    apply_theme("light")
+    application = prepare()
     session = Session(create_project(scratch / "window.gstudio"))
     dialog, previewing = longest_stall(session, lambda: import_files(session, [file]))
     _, importing = longest_stall(session, dialog.start)

@@ -14,7 +14,6 @@ from functools import partial
 from itertools import cycle, pairwise
 
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
 
 from benchmarks.figure import Figure, duration, seconds, within
 from benchmarks.generated import generated_project
@@ -22,7 +21,7 @@ from gesture_studio.domain.change import Change
 from gesture_studio.domain.edits import repertoire
 from gesture_studio.domain.gesture import Gesture
 from gesture_studio.domain.repertoire import Speaker
-from gesture_studio.ui import theme
+from gesture_studio.ui.launch import prepare
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.window import MainWindow
 from gesture_studio.workflows.characters import characters
@@ -33,8 +32,7 @@ INTENTS, WORDS = 200, 100_000
 
 def measure(scratch):
     path = _project(scratch / "large.gstudio")
-    application = QApplication.instance() or QApplication([])
-    theme.apply_theme("light")
+    application = prepare()
     session = Session(OpenProject.open(path))
     window = MainWindow(session)
     window.show()

@@ -21,6 +21,7 @@ from gesture_studio.domain.gesture import Gesture, Observation
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.run import Message, Proposal, Reply, Run
 from gesture_studio.domain.study import Study
+from gesture_studio.ui.launch import prepare
 from gesture_studio.workflows.briefing import brief_for
 from gesture_studio.workflows.evaluating import material_of
 from gesture_studio.workflows.expert_copies import copy_for_expert
@@ -84,15 +85,12 @@ def command(*arguments):
 def in_the_window(path):
     from PySide6.QtCore import QEventLoop, Qt, QTimer
     from PySide6.QtTest import QTest
-    from PySide6.QtWidgets import QApplication
 
     from gesture_studio.store.settings import Preferences
-    from gesture_studio.ui import theme
     from gesture_studio.ui.session import Session
     from gesture_studio.ui.window import MainWindow
 
-    application = QApplication([])
-    theme.apply_theme("light")
+    application = prepare()
     Preferences(name="C").save()
     session = Session(OpenProject.open(path))
     window = MainWindow(session)
