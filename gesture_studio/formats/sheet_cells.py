@@ -63,6 +63,9 @@ def text_rows(text: str, name: str) -> list[Row]:
     if not well_quoted and separator == "\t":
         # Whisper and ELAN write tab-separated text with no quoting, so a quotation mark there is only text.
         rows = [line.split("\t") for line in text.split("\n")]
+    elif not well_quoted and '\\"' in text:
+        # whisper.cpp escapes a quotation mark with a backslash, where CSV doubles it.
+        return text_rows(re.sub(r'\\+"', '""', text), name)
     elif not well_quoted:
         faulty = len(rows) + 1
         rows = list(_reader(text + "\n", separator))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gesture_studio.domain.draft import Draft
+from gesture_studio.domain.transcript import Transcript
 from gesture_studio.domain.words import counted
 from gesture_studio.formats.transcripts.content import Hints
 from gesture_studio.formats.transcripts.reading import Reading, read
@@ -31,6 +32,8 @@ class Preview:
     has_words: bool
     has_unnamed: bool
     """Whether the file leaves open who speaks some of it."""
+    revises: Transcript | None = None
+    """The transcript whose line IDs it has."""
 
 
 def preview(script: Script, hints: Hints) -> Preview:

@@ -16,6 +16,7 @@ from gesture_studio.domain.words import counted
 from gesture_studio.files import replacing
 from gesture_studio.formats.transcripts.content import Hints, listed
 from gesture_studio.formats.transcripts.reading import Reading, read
+from gesture_studio.workflows.lines import SUFFIXES
 from gesture_studio.workflows.open_project import Job, OpenProject, Progress, relative_to_project
 from gesture_studio.workflows.repertoires import shipped_repertoire
 
@@ -40,7 +41,10 @@ class ImportOptions:
 
     def hints_for(self, project: Project | None) -> Hints:
         known = [name for (name,) in project.values(Speaker, "name")] if project else []
-        return replace(self.hints, gestures_only=self.into is not None, known_speakers=known)
+        target = self.into or self.update
+        attached = project.named(Transcript, target).media if project and target else None
+        recording = Path(self.media or (attached.path if attached else "")).name
+        return replace(self.hints, gestures_only=self.into is not None, known_speakers=known, recording=recording)
 
 
 @dataclass
@@ -70,6 +74,8 @@ def import_file(
     options = options or ImportOptions()
     if options.into and options.update:
         raise UserError("Give either --into, to add gestures, or --update, to revise the words.")
+    if file.suffix.lower() in SUFFIXES:
+        raise UserError(f"{file} is a recording. Import its transcript or captions, and give it with --media.")
 
     def certain(project: Project | None) -> Reading:
         reading = read(file, options.hints_for(project))

@@ -110,3 +110,9 @@ def test_closing_the_dialog_while_it_reads_is_quiet(qtbot, window, session, tmp_
     qtbot.keyClick(import_files(session, [tmp_path / "a.txt"]), Qt.Key.Key_Escape)
     qtbot.waitUntil(lambda: not session.tasks and not window.findChild(ImportDialog), timeout=PATIENCE)
     assert session.said == []
+
+
+def test_a_sheet_with_a_transcripts_line_ids_is_offered_as_its_revision(qtbot, offer):
+    finish(qtbot, offer("lines.csv", "ID,Text\nA1,Halt right there.\nA2,Go back home.\n"))
+    dialog = offer("lines v2.csv", "ID,Text\nA1,Halt right there.\nA2,Go back now.\n")
+    assert (dialog.form.use.currentData(), dialog.form.transcript.currentText()) == ("update", "lines")

@@ -1,6 +1,6 @@
 """Giving a draft its place in a project."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
 from gesture_studio.domain.change import Change
@@ -81,16 +81,34 @@ def with_source(transcript: Transcript, source: Source) -> Transcript:
 
 
 def imported_as(project: Project, draft: Draft, source: Source) -> Transcript | None:
-    """The transcript that already holds this content, or most of it from a file of the same path."""
+    """The transcript that already holds this content, or most of it from a file of the same path or line IDs."""
     for transcript in project.transcripts():
         if any(each.digest == source.digest for each in transcript.sources):
             return transcript
         if source.path and any(each.path == source.path for each in transcript.sources):
             stored = project.values(Utterance, "text", transcript_id=transcript.id)
-            old, new = set(_pairs(text for (text,) in stored)), set(_pairs(u.text for u in draft.utterances))
-            if 2 * len(old & new) >= min(len(old), len(new)):
+            if _worded_alike((text for (text,) in stored), (line.text for line in draft.utterances)):
                 return transcript
+    return earlier_version(project, {line.line_id: line.text for line in draft.utterances if line.line_id})
+
+
+def earlier_version(project: Project, texts: Mapping[str, str]) -> Transcript | None:
+    """The transcript that has most of these line IDs. Its wording counts too, as any sheet may number from 1."""
+    new = {line_id.casefold(): text for line_id, text in texts.items()}
+    for transcript in project.transcripts() if new else ():
+        stored = project.values(Utterance, "line_id", "text", transcript_id=transcript.id)
+        old = {line_id.casefold(): text for line_id, text in stored if line_id}
+        shared = old.keys() & new.keys()
+        if 2 * len(shared) > min(len(old), len(new)) and _worded_alike(
+            (old[each] for each in shared), (new[each] for each in shared)
+        ):
+            return transcript
     return None
+
+
+def _worded_alike(before: Iterable[str], after: Iterable[str]) -> bool:
+    old, new = set(_pairs(before)), set(_pairs(after))
+    return 2 * len(old & new) >= min(len(old), len(new))
 
 
 def _pairs(texts: Iterable[str]) -> Iterator[Sequence[str]]:

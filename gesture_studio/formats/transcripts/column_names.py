@@ -26,7 +26,10 @@ _NAMES: tuple[tuple[Role, str], ...] = (
         "words",
         "(dialogue|dialog|spoken|vo)line|dialogue|dialog|lines?|utterance|sentence|speech|script|transcript|transcription|subtitle|caption",
     ),
-    ("words", "(text|line|dialogue|dialog)(en|english|enus|engb)|(en|english|source)(text|line)?|content|phrase"),
+    (
+        "words",
+        "(text|line|dialogue|dialog)(en|english|enus|engb)|(en|english|source)(text|line|string|en|enus|engb)?|content|phrase",
+    ),
     ("directions", "(stage|acting|voice|performance)?directions?|parenthetical|delivery|actingnotes?"),
     ("intent", "(gesture|gestural)?intent|gestures?(label|name|meaning)?|(left|right|lh|rh)(hand|gesture|intent)*"),
     ("intent", "label|annotation|annotationvalue|value|meaning"),
@@ -52,6 +55,10 @@ def stated_unit(header: str) -> TimeUnit | None:
     """ELAN's "ss.msec" is seconds."""
     parts = name_parts(header)
     return "s" if _SECONDS.intersection(parts) else "ms" if _MILLISECONDS.intersection(parts) else None
+
+
+def names_a_remark(header: str) -> bool:
+    return bool(terms("comment comments note notes context remark remarks").intersection(name_parts(header)))
 
 
 def names_a_recording(header: str) -> bool:

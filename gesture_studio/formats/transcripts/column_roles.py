@@ -8,7 +8,7 @@ from statistics import mean
 from gesture_studio.domain.repertoire import label_key
 from gesture_studio.domain.words import bare
 from gesture_studio.formats.transcripts.clock import TIME_CODE, stamp_of
-from gesture_studio.formats.transcripts.column_names import VAGUE, named_role
+from gesture_studio.formats.transcripts.column_names import VAGUE, named_role, names_a_remark
 from gesture_studio.formats.transcripts.content import GESTURE_ROLES, Doubt, Hints, Role, find_name, listed
 from gesture_studio.formats.transcripts.table import Table
 from gesture_studio.formats.transcripts.tier_roles import names_a_tier
@@ -18,6 +18,7 @@ TIME_ROLES: tuple[Role, ...] = ("start", "end", "duration")
 DETAIL_ROLES: tuple[Role, ...] = ("type", "phase", "hand", "description", "unit", "annotator")
 NO_VALUE = frozenset({"", "-", "–", "?", "na", "n/a", "#n/a", "nan", "null", "none"})
 _NUMERIC = re.compile(r"[-+.,]?\d[\d:;.,'\s]*(e[-+]?\d+)?(ms|s|sec)?", re.IGNORECASE)
+_ID = re.compile(r"[\w./-]*[\d_][\w./-]*")
 _MEANT_AS_TIME = re.compile(r"(?!\d{4}-\d\d|\d+/\d)\W?\d.*")
 """Under a header such as "start", anything but a date. If it cannot be read, that is reported."""
 
@@ -209,6 +210,7 @@ class Columns:
         if self.of("id") is None and len(texts) > 1 and self._are_ids(texts[0]) and not self._ranked("id"):
             self.roles[texts.pop(0)] = "id"
         texts = [i for i in texts if not self.table.mostly(i, re.compile(r"\.\w{3,4}$").search)] or texts
+        texts = [i for i in texts if not names_a_remark(self.table.names[i])] or texts
         if not texts:
             return
 
@@ -241,8 +243,13 @@ class Columns:
         return any(map(type_of, self.table.values(index)))
 
     def _are_ids(self, index: int) -> bool:
-        return self.table.mostly(index, re.compile(r"[\w./-]*[\d_][\w./-]*").fullmatch, 0.9) and (
-            len(set(values := self.table.values(index))) * 2 > len(values)
+        # A cell that is alone in its row heads a scene.
+        beside = [
+            row.cells[index] for row in self.table.rows[:500] if row.cells[index] and sum(map(bool, row.cells)) > 1
+        ]
+        values = beside or self.table.values(index)
+        return sum(bool(_ID.fullmatch(value)) for value in values) >= 0.9 * len(values) and (
+            len(set(values)) * 2 > len(values)
         )
 
     def _are_names(self, index: int, words: int) -> bool:

@@ -45,6 +45,8 @@ class Hints:
     """The user sees each guess before the import, so one is made even where it could be done without."""
     known_speakers: Sequence[str] = ()
     """Names that are sure to be speakers when they stand before a colon."""
+    recording: str = ""
+    """The name of the recording that the times are to fit."""
 
 
 @dataclass(slots=True)

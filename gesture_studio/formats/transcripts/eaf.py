@@ -17,22 +17,30 @@ Slots = dict[str, float | None]
 
 def read_eaf(text: str, hints: Hints) -> Content:
     root = xml_tree(text, "ANNOTATION_DOCUMENT", "an ELAN file")
-    content = read_tiers(eaf_tiers(root), hints)
-    links = root.findall("HEADER/MEDIA_DESCRIPTOR")
-    if media := [unquote(link.get("MEDIA_URL", "")).rpartition("/")[2] for link in links]:
-        content.recordings = listed(media)
-    for name, link in zip(media, links, strict=True):
-        if (origin := link.get("TIME_ORIGIN", "0")).strip("0"):
-            content.notes.append(f"The file's times count from {origin} ms into “{name}”, not from its start.")
+    origins = dict(map(_origin, root.findall("HEADER/MEDIA_DESCRIPTOR")))
+    chosen = next((name for name in origins if name.casefold() == hints.recording.casefold()), None)
+    content = read_tiers(eaf_tiers(root, origins[chosen] if chosen else 0), hints)
+    content.recordings = listed(origins) if origins else ""
+    for name, origin in origins.items():
+        if origin and chosen in (name, None):
+            outcome = "They were moved to fit it" if chosen else "Import it with that recording to have them fit"
+            content.notes.append(f"The file's times count from {origin} ms into “{name}”. {outcome}.")
     return content
 
 
-def eaf_tiers(root: etree._Element) -> list[Tier]:
+def _origin(link: etree._Element) -> tuple[str, int]:
+    """A linked recording's name, and the millisecond of it at which the file's times start."""
+    origin = link.get("TIME_ORIGIN", "").strip()
+    name = unquote(link.get("MEDIA_URL", "")).rpartition("/")[2]
+    return name, int(origin) if origin.isdecimal() and len(origin) < 12 else 0
+
+
+def eaf_tiers(root: etree._Element, origin: int = 0) -> list[Tier]:
     """Every tier, with a time for every annotation: its own, its parent's, or a share of its parent's."""
     header = root.find("HEADER")
     if header is not None and header.get("TIME_UNITS", "milliseconds") != "milliseconds":
         raise Unreadable("", f"its times are in {header.get('TIME_UNITS')}. Save it again with ELAN.")
-    slots = _slots(root)
+    slots = _slots(root, origin)
     elements = root.findall("TIER")
     names = distinct(element.get("TIER_ID", "").strip() or "unnamed" for element in elements)
     tiers = {
@@ -56,12 +64,12 @@ def eaf_tiers(root: etree._Element) -> list[Tier]:
     return list(tiers.values())
 
 
-def _slots(root: etree._Element) -> Slots:
+def _slots(root: etree._Element, origin: int) -> Slots:
     slots: Slots = {}
     for slot in root.iter("TIME_SLOT"):
         value = slot.get("TIME_VALUE")
         try:
-            slots[slot.get("TIME_SLOT_ID", "")] = float(value) / 1000 if value else None
+            slots[slot.get("TIME_SLOT_ID", "")] = (float(value) + origin) / 1000 if value else None
         except ValueError as error:
             raise Unreadable(f"line {slot.sourceline}", f"“{value}” is not a time in milliseconds.") from error
     return slots

@@ -36,6 +36,7 @@ from gesture_studio.formats.transcripts.speech import annotation_passage, direct
 from gesture_studio.formats.transcripts.table import Table, table_of
 from gesture_studio.formats.transcripts.tier import Entry, Tier
 from gesture_studio.formats.transcripts.tiered import read_tiers
+from gesture_studio.formats.transcripts.turns import label_of, speaker_keys
 from gesture_studio.formats.transcripts.vocabulary import hand_in_name, phase_of
 
 MAX_LINE_WORDS = 2000
@@ -173,6 +174,12 @@ def _rows(numbers: Sequence[int]) -> str:
     return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:8]))}{more}"
 
 
+def _cast(cells: Sequence[str]) -> set[str]:
+    """The speakers of a sheet that has no column for them, if most lines start with a name, as Yarn Spinner's do."""
+    names = [label.name for cell in cells if (label := label_of(cell))]
+    return speaker_keys(list(filter(None, cells)), ()) if 2 * len(names) > len(cells) else set()
+
+
 def _passages(columns: Columns, spans: Spans, kept: Sequence[int], content: Content) -> Iterator[Passage]:
     names, of_words = columns.table.names, columns.of_timed_words
     words, who, ids, directions = (columns.of(role) for role in ("words", "speaker", "id", "directions"))
@@ -181,12 +188,16 @@ def _passages(columns: Columns, spans: Spans, kept: Sequence[int], content: Cont
     first_use: dict[str, int] = {}
     spellings: dict[str, str] = {}
     speaker, wordless, marked_up = "", [], 0
+    cast = set() if of_words or who is not None else _cast([_cell(row, words) for row in columns.table.rows])
     for row, span in zip(columns.table.rows, spans, strict=True):
         cell, place = _cell(row, words), f"row {row.number}"
+        name = _cell(row, who)
+        if cast and (label := label_of(cell)) and label_key(label.name) in cast:
+            name, cell = label.name, f"[{label.direction}] {label.rest}" if label.direction else label.rest
         text = cell if of_words else without_markup(cell)
         passage = annotation_passage(text) if of_words else line_passage(text)
         direct(passage, _cell(row, directions))
-        if name := " ".join(_cell(row, who).rstrip(":").split()):
+        if name := " ".join(name.rstrip(":").split()):
             speaker = spellings.setdefault(label_key(name), name)
         passage.speaker, passage.place, passage.line_id = speaker, place, _cell(row, ids) or None
         passage.columns = {names[index]: _cell(row, index) for index in kept if row.cells[index]}

@@ -9,8 +9,9 @@ from gesture_studio.domain.repertoire import label_key
 from gesture_studio.formats.transcripts.speech import legible
 
 _LABEL = re.compile(
-    r"[*_]{0,2}(?P<name>\[[^\[\]]{1,40}\]|(?:[^\W\d_]|\+?\d[\d*]{6})[\w.,'’&#/@|* -]{0,49}?) ?"
-    r"(?P<direction>\([^()]{0,80}\)|\[[^\[\]]{0,80}\])?[*_]{0,2} ?[:：](?!//)(?!(?<=\d:)\d)[*_]{0,2}\s*"
+    r"(?:[-*•] (?=\*\*))?[*_]{0,2}(?P<name>\[[^\[\]]{1,40}\]|(?:[^\W\d_]|\+?\d[\d*]{6})[\w.,'’&#/@|* -]{0,49}?)"
+    r"(?:(?<!\*)\*\*(?= ))? ?[*_]?(?P<direction>\([^()]{0,80}\)|\[[^\[\]]{0,80}\])?"
+    r"[*_]{0,3} ?[:：](?!//)(?!(?<=\d:)\d)[*_]{0,2}\s*"
 )
 _PARTICLES = frozenset({"al", "bin", "da", "de", "del", "der", "di", "du", "la", "le", "of", "the", "van", "von"})
 _OPENERS = re.compile(

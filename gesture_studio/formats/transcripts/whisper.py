@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
@@ -156,7 +156,7 @@ def _settle_times(segments: Sequence[_Item], hints: Hints) -> None:
 def _glued(items: Sequence[_Item]) -> list[_Item]:
     """Where words start with a space as a rule, an item with none goes on with the word before."""
     spoken = [item for item in items if bare(item.text)]
-    if sum(item.text[0] == " " for item in spoken) * 2 <= len(spoken):
+    if sum(item.text[0] == " " for item in spoken) * 3 <= len(spoken):
         return list(items)
     glued: list[_Item] = []
     for item in items:
@@ -176,6 +176,10 @@ def _goes_on(before: str, text: str) -> bool:
 
 def _passages(segments: Sequence[_Item], speaker: str) -> Iterator[Passage]:
     for segment in segments:
+        for before, part in pairwise(segment.parts):
+            # Whisper times the sign apart from its number, and unlike punctuation it is spoken.
+            if part.text.startswith("%") and before.end is not None and part.end is not None:
+                before.end = max(before.end, part.end)
         pieces = [part for part in segment.parts if bare(part.text) and not re.fullmatch(r"\s*\[.*\]\s*", part.text)]
         passage = passage_of(without_tags(segment.text))
         if len(passage.words) * 3 < len(pieces):

@@ -12,6 +12,7 @@ from shiboken6 import isValid
 
 from gesture_studio.child import Child
 from gesture_studio.domain.bulk import in_bulk
+from gesture_studio.domain.edits.importing import earlier_version
 from gesture_studio.domain.edits.revision import Comparison, compare
 from gesture_studio.domain.errors import Cancelled, UserError
 from gesture_studio.domain.transcript import Transcript
@@ -214,7 +215,9 @@ class ImportDialog(QDialog):
 
         def work(job: Job) -> Preview | UserError | None:
             try:
-                return child.call(preview, script, options.hints_for(job.project), cancelled=job.cancelled)
+                found = child.call(preview, script, options.hints_for(job.project), cancelled=job.cancelled)
+                lines = {each.line_id: each.text for each in found.glimpses if each.line_id}
+                return replace(found, revises=earlier_version(job.project, lines))
             except UserError as error:
                 return error
             except Cancelled:
@@ -244,6 +247,9 @@ class ImportDialog(QDialog):
         if first and found.glimpses and not found.has_words and shown and shown.timed:
             self.form.choose("into", shown)
             return
+        if first and found.revises:
+            self.form.choose("update", found.revises)
+            return
         self.preview = found
         self.form.show_choices(found)
         self.tracks.show_tracks(reading.tracks)
@@ -251,6 +257,7 @@ class ImportDialog(QDialog):
         self._complain(reading.fault)
         self.pages.setCurrentWidget(self.glimpses)
         self.go.setEnabled(True)
+        self.go.setText("Compare…" if self.options.update else "Import")
         show_text(self.summary, f"{reading.format}: {found.summary}")
         if reading.fault:
             self._show_nothing("Nothing to import yet", "Choose what each tier or column holds." * bool(reading.tracks))

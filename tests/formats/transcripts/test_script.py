@@ -71,6 +71,9 @@ def test_names_before_a_colon_give_speakers_and_other_colons_do_not():
         "**Ann:** Hello.\n\n**Bob**: Hi.",
         "INT. OFFICE - DAY\n\n    ANN\n  (smiling)\n Hello.\n\n    BOB (V.O.)\n Hi.\n\nCUT TO:",
         "Ann  0:03\nHello.\n\nBob  0:05\nHi.",
+        "**Ann** (softly): Hello.\n\n**Bob** *(loud)*: Hi.",
+        "- **Ann:** Hello.\n- **Bob:** Hi.",
+        "[Ann] 10:02:11\nHello.\n\n[Bob] 10:02:15\nHi.",
         "ANN:\tHello.\nBOB:\tHi.",
     ],
 )
@@ -141,3 +144,31 @@ def test_a_script_past_the_limit_is_refused(monkeypatch):
 
 def test_a_dialogue_in_lower_case_has_its_speakers():
     assert said(pasted("Ann: and so\nwe go on\nBob: yes\nright")) == [("Ann", "and so we go on"), ("Bob", "yes right")]
+
+
+@pytest.mark.parametrize("indent", ["", "    "])
+def test_a_screenplays_title_and_action_are_not_spoken(indent):
+    script = (
+        "THE BAKERY\nby Sam Hill\n\n1 INT. BAKERY - DAY\n\nMaria wipes\nthe counter.\n\n"
+        ">MARIA\n>(tired)\n>Nobody\n>comes.\n\n>TOM\n>I do.\n\nHe sits down.\n\n>MARIA\n>You never pay."
+    )
+    reading = pasted(script.replace(">", indent))
+    assert said(reading) == [("MARIA", "Nobody comes."), ("TOM", "I do."), ("MARIA", "You never pay.")]
+    directions = "; ".join(line.directions for line in reading.draft.utterances)
+    assert all(each in directions for each in ("Sam Hill", "Maria wipes the counter.", "tired", "He sits down."))
+
+
+def test_an_indented_speech_goes_on_past_an_empty_line():
+    script = "INT. HALL\n\n    ANN\n  One thing.\n\n  And another.\n\nShe goes.\n\n    BOB\n  Yes."
+    assert texts(pasted(script)) == ["One thing.", "And another.", "Yes."]
+
+
+def test_emphasis_is_no_part_of_a_word():
+    assert texts(pasted("We open *very early*, **not** at 2 * 3 or f***ing 4*.")) == [
+        "We open very early, not at 2 * 3 or f***ing 4*."
+    ]
+
+
+def test_a_bullet_may_stand_before_a_speaker_but_makes_none():
+    reading = pasted("ANN: Two things.\n- Budget: Five.\nBOB: Yes.\n- Ann: Good.")
+    assert [name.upper() for name, _ in said(reading)] == ["ANN", "ANN", "BOB", "ANN"]

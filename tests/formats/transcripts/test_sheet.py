@@ -176,3 +176,24 @@ def test_times_that_start_again_with_each_of_many_tiers_are_still_found(tmp_path
 def test_numbers_of_scenes_and_lengths_are_not_times(tmp_path):
     lines = read_file(tmp_path, "a.csv", "Scene,Max,Text\n1,80,One.\n1,80,Two.\n3,90,Three.\n").draft.utterances
     assert [(line.start, line.columns["Scene"]) for line in lines] == [(None, "1"), (None, "1"), (None, "3")]
+
+
+def test_a_scene_heading_among_line_numbers_leaves_them_ids(tmp_path):
+    sheet = "Line #,Character,Dialogue\n101,Ann,Halt there.\nSCENE 2,,\n102,Bob,Go on.\n"
+    lines = read_file(tmp_path, "a.csv", sheet).draft.utterances
+    assert [(line.line_id, line.text) for line in lines] == [("101", "Halt there."), ("102", "Go on.")]
+
+
+@pytest.mark.parametrize("header", ["SourceString", "English(en)", "Deutsch"])
+def test_a_long_comment_is_not_taken_for_the_line(tmp_path, header):
+    sheet = (
+        f"Key,{header},Comment\nN_1,Come in.,Said by the innkeeper at the door\nN_2,Sit down.,He points at a chair\n"
+    )
+    assert texts(read_file(tmp_path, "a.csv", sheet)) == ["Come in.", "Sit down."]
+
+
+def test_names_in_the_lines_are_speakers_only_where_most_lines_have_one(tmp_path):
+    sheet = "id,text\nline:1,Mae: Come in.\nline:2,Gregg: Listen: sit.\n"
+    assert said(read_file(tmp_path, "a.csv", sheet)) == [("Mae", "Come in."), ("Gregg", "Listen: sit.")]
+    sheet = "id,text\na,DANGER: keep out.\nb,Come in.\nc,Sit.\n"
+    assert texts(read_file(tmp_path, "a.csv", sheet))[0] == "DANGER: keep out."

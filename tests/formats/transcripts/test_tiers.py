@@ -171,3 +171,14 @@ def test_rival_gesture_tiers_are_left_out_by_the_command_and_guessed_between_in_
     assert "“Gesture label”, “Gesture intent”" in read_file(tmp_path, "a.eaf", text).notes[0]
     previewed = read(tmp_path / "a.eaf", Hints(previewed=True))
     assert seen(previewed) == [("Collect", 1, 2)] and previewed.doubt
+
+
+@pytest.mark.parametrize(("recording", "later"), [("", 0), ("front.mp4", 0), ("side.mp4", 1.5)])
+def test_times_move_by_the_offset_of_the_recording_that_they_are_to_fit(tmp_path, recording, later):
+    header = (
+        '<HEADER><MEDIA_DESCRIPTOR MEDIA_URL="file:///front.mp4"/>'
+        '<MEDIA_DESCRIPTOR MEDIA_URL="file:///side.mp4" TIME_ORIGIN="1500"/></HEADER><TIME_ORDER>'
+    )
+    text = eaf([("words", [(1, 2, "Yes.")])]).replace("<TIME_ORDER>", header)
+    [line] = read_file(tmp_path, "a.eaf", text, recording=recording).draft.utterances
+    assert (line.start, line.end) == (1 + later, 2 + later)

@@ -89,3 +89,18 @@ def test_speech_with_no_punctuation_is_cut_at_pauses(tmp_path):
 def test_damage_is_refused_with_its_place(tmp_path, text, fault):
     with pytest.raises(UserError, match=fault):
         read_file(tmp_path, "a.json", text)
+
+
+def test_a_percent_sign_counts_towards_its_numbers_time(tmp_path):
+    data = {"segments": [{"text": " Up 50%.", "words": timed("word", " Up", " 50", "%.")}]}
+    assert word_times(read_json(tmp_path, data)) == [("Up", 0, 0.5), ("50%.", 0.5, 1.5)]
+
+
+def test_a_long_name_in_many_pieces_is_one_word(tmp_path):
+    data = {"transcription": timed("text", " Ok", "onk", "wo", " didn", "'t", " go", ".")}
+    assert [word for word, *_ in word_times(read_json(tmp_path, data))] == ["Okonkwo", "didn't", "go."]
+
+
+def test_quotation_marks_escaped_with_a_backslash_are_read(tmp_path):
+    sheet = 'start,end,text\n0,2400," He said \\"no\\", twice."\n2400,5000," Fine."\n'
+    assert texts(read_file(tmp_path, "a.csv", sheet)) == ['He said "no", twice.', "Fine."]
