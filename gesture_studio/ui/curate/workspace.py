@@ -65,6 +65,7 @@ class CurateWorkspace(QStackedWidget):
         session.changed.connect(self._refresh_soon)
         session.selection_changed.connect(self._refresh)
         session.selection_changed.connect(self._cue)
+        session.selection_changed.connect(self._cue_observation)
         session.tasks_changed.connect(self._begin_review)
         session.player.changed.connect(self._show_playing)
         self._cued: str | None = None
@@ -124,6 +125,14 @@ class CurateWorkspace(QStackedWidget):
             self._cued = utterance.id
             if session.player.utterance_id != utterance.id:
                 session.player.seek(utterance.id, utterance.start or 0.0)
+
+    def _cue_observation(self) -> None:
+        """Have the video show a newly selected gesture of the speaker's, unless the playhead is already on it."""
+        session, gesture, player = self._session, self._session.gesture, self._session.player
+        seen = gesture.observation if gesture and session.transcript and session.transcript.media else None
+        shown = seen and seen.start - 0.01 <= player.seconds <= seen.end + 0.01
+        if seen and not player.playing and session.workspace == "Curate" and not shown:
+            player.seek(session.selection.utterance_id, seen.start)
 
     def _show_playing(self) -> None:
         playing, bound = self._session.player.playing, bindings(self._session).bind(actions.PLAY)
