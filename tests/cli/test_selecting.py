@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 
@@ -47,7 +48,9 @@ def test_the_same_command_resumes_a_killed_run_without_buying_a_stored_reply_aga
     lines = [f"This is line {number}." for number in range(30)]
     with make_project(tmp_path / "p.gstudio", lines) as opened, ModelServer(delay=0.2) as server:
         arguments = ["suggest", str(opened.path), *server.options, "--jobs", "2"]
-        with subprocess.Popen([sys.executable, "-m", "gesture_studio", *arguments]) as process:
+        # A shell's background job, as a test run may be, hands down that Ctrl+C is to be ignored.
+        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        with subprocess.Popen([sys.executable, "-m", "gesture_studio", *arguments], preexec_fn=heed) as process:
             while len(server.requests) < 7 and process.poll() is None:
                 time.sleep(0.01)
             process.send_signal(stop)
