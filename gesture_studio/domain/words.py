@@ -1,6 +1,7 @@
 """What counts as a word."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 _OPENING = frozenset("([{“‘«¿¡$£€#")
@@ -36,3 +37,8 @@ def bare(word: str) -> str:
 def counted(count: int, noun: str) -> str:
     """Such as "1 gesture" or "1,200 gestures"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Iterable[str], most: int = 5) -> str:
+    every = list(names)
+    return ", ".join(every[:most]) + (f" and {len(every) - most} more" if len(every) > most else "")

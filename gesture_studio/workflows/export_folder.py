@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,7 @@ from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.project import Project
 from gesture_studio.domain.record import Value
 from gesture_studio.domain.transcript import Transcript, Utterance
+from gesture_studio.domain.words import listed
 from gesture_studio.files import explained, replacing, write_whole
 from gesture_studio.workflows.line_names import folded
 from gesture_studio.workflows.open_project import beside_project
@@ -142,11 +143,6 @@ def fill_folder(
         unchanged=tuple(name for name in wanted if name in same),
         spared=tuple(sorted(set(stale) - set(removed))),
     )
-
-
-def listed(names: Iterable[str], most: int = 5) -> str:
-    every = list(names)
-    return ", ".join(every[:most]) + (f" and {len(every) - most} more" if len(every) > most else "")
 
 
 def _refuse_clashes(folder: Path, names: list[str], recorded: Collection[str]) -> None:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from gesture_studio.domain.character import Character
 from gesture_studio.domain.schedule import Dropped, Played, Schedule
-from gesture_studio.domain.words import counted
-from gesture_studio.workflows.export_folder import FolderChanges, listed
+from gesture_studio.domain.words import counted, listed
+from gesture_studio.workflows.export_folder import FolderChanges
 
 
 class Remark(NamedTuple):

@@ -18,12 +18,11 @@ from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.run import Reply, Run, Template
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.domain.units import UnitsReply, units_among
-from gesture_studio.domain.words import counted
+from gesture_studio.domain.words import counted, listed
 from gesture_studio.selection.choice import Choice, Task
 from gesture_studio.selection.protocol import Selector
 from gesture_studio.workflows.answering import from_a_server, from_this_machine
 from gesture_studio.workflows.briefing import brief_for
-from gesture_studio.workflows.export_folder import listed
 from gesture_studio.workflows.open_project import Job
 from gesture_studio.workflows.runs import briefed, missing, new_run, unfinished_twin
 

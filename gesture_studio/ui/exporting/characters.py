@@ -23,6 +23,7 @@ from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.info import Info
 from gesture_studio.domain.record import new_id
 from gesture_studio.domain.repertoire import Intent, label_key
+from gesture_studio.domain.words import listed
 from gesture_studio.formats.character_table import PHASES
 from gesture_studio.store.project_file import Update
 from gesture_studio.ui import theme
@@ -34,7 +35,6 @@ from gesture_studio.ui.project_actions import REDO, UNDO
 from gesture_studio.ui.session import Session
 from gesture_studio.ui.widgets import button, column, label, row
 from gesture_studio.workflows import characters
-from gesture_studio.workflows.export_folder import listed
 from gesture_studio.workflows.line_names import safe_name
 
 

@@ -19,7 +19,7 @@ from gesture_studio.domain.info import Info
 from gesture_studio.domain.record import Value
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.transcript import Transcript, Utterance
-from gesture_studio.domain.words import counted
+from gesture_studio.domain.words import counted, listed
 from gesture_studio.store.project_file import Update
 from gesture_studio.store.settings import Settings
 from gesture_studio.ui.exporting.characters import CharactersDialog
@@ -30,7 +30,7 @@ from gesture_studio.ui.exporting.preview import Preview
 from gesture_studio.ui.session import Session, Task
 from gesture_studio.ui.widgets import EmptyView, button, column, icon_button, label, panel, row
 from gesture_studio.workflows import characters
-from gesture_studio.workflows.export_folder import Clash, listed
+from gesture_studio.workflows.export_folder import Clash
 from gesture_studio.workflows.export_outlook import Outlook
 from gesture_studio.workflows.export_summary import ExportSummary
 from gesture_studio.workflows.exporting import ONE_TRANSCRIPT, WITH_AUDIO, ExportOptions, Format, dialect_of, export
