@@ -129,7 +129,7 @@ def converted(pieces: Iterable[Samples], rate: int, new_rate: int, speed: float 
 
 def _frames(container: InputContainer, path: Path) -> Iterator[av.AudioFrame]:
     if not container.streams.audio:
-        raise UserError(f"{path} has no sound.")
+        raise UserError(f"{path} has no sound track, so the words cannot be timed to it. Choose a copy with sound.")
     for packet in container.demux(container.streams.audio[0]):
         try:
             yield from packet.decode()

@@ -51,7 +51,7 @@ def test_bad_media_is_named(tmp_path):
         "empty.wav": "damaged",
         "text.mp4": "damaged",
         "cut.mp4": "damaged",
-        "mute.mp4": "no sound",
+        "mute.mp4": "no sound track",
         "gone.wav": "missing",
     }
     for name, fault in faults.items():

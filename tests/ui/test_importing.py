@@ -31,6 +31,13 @@ def finish(qtbot, dialog, button=None):
         qtbot.mouseClick(button or dialog.go, LEFT)
 
 
+def revise(qtbot, session, dialog, button=None):
+    agreeing = QTimer(dialog, interval=20)
+    agreeing.timeout.connect(lambda: [QDialog.accept(each) for each in session.window.findChildren(RevisionPreview)])
+    agreeing.start()
+    finish(qtbot, dialog, button)
+
+
 def spoken(session):
     lines = session.project.utterances(session.selection.transcript_id)
     return [(session.project.get(Speaker, each.speaker_id).name, each.text) for each in lines]
@@ -84,10 +91,7 @@ def test_a_file_that_the_project_has_is_asked_about(qtbot, session, offer):
     qtbot.mouseClick(dialog.go, LEFT)
     qtbot.waitUntil(dialog.again.isVisible, timeout=PATIENCE)
     assert "already has this, as “a”" in dialog.problem.text() and len(session.project.transcripts()) == 2
-    agreeing = QTimer(dialog, interval=20)
-    agreeing.timeout.connect(lambda: [QDialog.accept(each) for each in session.window.findChildren(RevisionPreview)])
-    agreeing.start()
-    finish(qtbot, dialog, dialog.as_revision)
+    revise(qtbot, session, dialog, dialog.as_revision)
     assert [text for _, text in spoken(session)] == ["We won.", "We left early."]
     assert len(session.project.transcripts()) == 2
 
@@ -112,7 +116,10 @@ def test_closing_the_dialog_while_it_reads_is_quiet(qtbot, window, session, tmp_
     assert session.said == []
 
 
-def test_a_sheet_with_a_transcripts_line_ids_is_offered_as_its_revision(qtbot, offer):
-    finish(qtbot, offer("lines.csv", "ID,Text\nA1,Halt right there.\nA2,Go back home.\n"))
+def test_a_sheet_with_a_transcripts_line_ids_is_offered_as_its_revision(qtbot, session, offer):
+    finish(qtbot, offer("lines.csv", "ID,Text\nA0,Cut me.\nA1,Halt right there.\nA2,Go back home.\n"))
     dialog = offer("lines v2.csv", "ID,Text\nA1,Halt right there.\nA2,Go back now.\n")
     assert (dialog.form.use.currentData(), dialog.form.transcript.currentText()) == ("update", "lines")
+    assert session.utterance.line_id == "A0"
+    revise(qtbot, session, dialog)
+    assert session.utterance.line_id == "A1"

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
+from gesture_studio.domain.edits.observing import observe
 from gesture_studio.domain.transcript import Caption, Span
 from gesture_studio.ui.sound import actions
 from gesture_studio.ui.sound.attaching import Report
@@ -172,3 +173,10 @@ def test_killing_speech_and_closing_in_mid_run_leave_no_process(qtbot, window, s
     assert not task.thread.is_alive()
     assert not any(map(is_running, started))
     assert set(children(os.getpid())) <= before
+
+
+def test_selecting_what_the_speaker_did_cues_the_recording_to_it(window, session, tmp_path):
+    line = place(session, write_media(tmp_path / "talk.mp4", beep_at(3, 7), frames=175))[1]
+    session.apply(lambda project: observe(project, "seen", line.transcript_id, line.speaker_id, Span(3.4, 3.9), "Ann"))
+    session.select(gesture_id="seen")
+    assert session.player.seconds == pytest.approx(3.4)

@@ -170,7 +170,8 @@ class ImportDialog(QDialog):
         self._session.start(title, run, done, self._failed)
 
     def _done(self, imported: Imported) -> None:
-        if self._session.selection.transcript_id != imported.transcript_id or not self._session.utterance:
+        shown = self._session.utterance
+        if not shown or shown.archived or shown.transcript_id != imported.transcript_id:
             self._session.select(imported.first_utterance_id, transcript_id=imported.transcript_id)
         self._session.show_workspace("Curate")
         # A revision's own lines have just been previewed.
