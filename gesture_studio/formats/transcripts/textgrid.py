@@ -12,8 +12,9 @@ from gesture_studio.formats.transcripts.tiered import read_tiers
 
 _VALUE = re.compile(
     # Scripts often write a label's quotation marks undoubled. In the long form, the end of the line settles it.
-    r'(?:text|mark) *= *"(?P<label>(?:[^"]++|""|"(?![ \t]*(?:\n|$)))*+)"'
-    r'|"(?P<string>(?:[^"]++|"")*+)"'
+    # Atomic groups, since possessive repeats match wrongly before Python 3.11.5, and Debian 12 has 3.11.2.
+    r'(?:text|mark) *= *"(?P<label>(?>(?:[^"]+|""|"(?![ \t]*(?:\n|$)))*))"'
+    r'|"(?P<string>(?>(?:[^"]+|"")*))"'
     r"|(?<![^\s=])(?P<number>[-+]?(?:\d+[.,]?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?!\S)"
     r"|\[[^\]\n]{0,20}\]|![^\n]*"
 )
