@@ -12,7 +12,8 @@ from pydantic import ValidationError
 from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.project import Match, Project, R
 from gesture_studio.domain.record import Record
-from gesture_studio.store.schema import INDEXED
+from gesture_studio.domain.transcript import Utterance
+from gesture_studio.store.schema import INDEXED, NOT_IN_HEAD
 
 
 class Damaged(UserError):
@@ -68,7 +69,7 @@ class Rows(Project):
         return [self._parse(kind, *row) for row in self._select(kind, "records.id, data", fields)]
 
     def values(self, kind: type[Record], *names: str, **fields: Match) -> list[tuple[Any, ...]]:
-        return self._select(kind, ", ".join(map(_column, names)), fields)
+        return self._select(kind, ", ".join(_column(kind, name) for name in names), fields)
 
     def release(self) -> None:
         self.parsed.clear()
@@ -90,18 +91,18 @@ class Rows(Project):
         conditions, parameters = ["kind = ?", "data IS NOT NULL"], list[object]([kind.__name__])
         for name, wanted in fields.items():
             if wanted is None:
-                conditions.append(f"{_column(name)} IS NULL")
+                conditions.append(f"{_column(kind, name)} IS NULL")
             elif isinstance(wanted, str | bool):
-                conditions.append(f"{_column(name)} = ?")
+                conditions.append(f"{_column(kind, name)} = ?")
                 parameters.append(wanted)
             else:
-                conditions.append(f"{_column(name)} IN (SELECT value FROM json_each(?))")
+                conditions.append(f"{_column(kind, name)} IN (SELECT value FROM json_each(?))")
                 parameters.append(json.dumps(list(wanted)))
         # With no statistics, the planner may prefer a broad index to a narrow one.
         indexed = next((name for name in INDEXED if fields.get(name) is not None and "id" not in fields), None)
         source = f"records INDEXED BY by_{indexed}" if indexed else "records"
         if indexed:
-            conditions.append(f"{_column(indexed)} IS NOT NULL")
+            conditions.append(f"{_column(kind, indexed)} IS NOT NULL")
         rows = self.gather(f"records.rowid, {columns}", f"{source} WHERE {' AND '.join(conditions)}", *parameters)
         return [tuple(row[1:]) for row in sorted(rows)]
 
@@ -115,6 +116,7 @@ class Rows(Project):
         return cast(R, self.parsed[key])
 
 
-def _column(name: str) -> str:
+def _column(kind: type[Record], name: str) -> str:
     """Names come from code, never from users."""
-    return "records.id" if name == "id" else f"json_extract(data, '$.{name}')"
+    source = "head" if kind is Utterance and name.partition(".")[0] not in NOT_IN_HEAD else "data"
+    return "records.id" if name == "id" else f"json_extract({source}, '$.{name}')"

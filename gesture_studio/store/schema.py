@@ -9,6 +9,7 @@ MIGRATIONS: tuple[str, ...] = (
         id TEXT NOT NULL,
         commit_number INTEGER NOT NULL,  -- lets a reader ask what has changed since it last looked
         revisions TEXT NOT NULL,         -- those that the row descends from and its own, oldest first
+        head TEXT AS (iif(kind = 'Utterance', json_remove(data, '$.words', '$.captions', '$.theme'), NULL)) STORED,
         data TEXT,                       -- JSON, or NULL as the marker of a deletion
         UNIQUE (kind, id)
     );
@@ -28,6 +29,9 @@ MIGRATIONS: tuple[str, ...] = (
 """Format n is what the first n of these make. A released one is never edited."""
 
 FORMAT = len(MIGRATIONS)
+
+NOT_IN_HEAD = ("words", "captions", "theme")
+"""An utterance's other fields are also in `head`, which is a tenth of its size and so much quicker to search."""
 
 INDEXED = ("utterance_id", "gesture_id", "run_id", "intent_id", "status")
 """The fields that have an index, the most selective first."""
