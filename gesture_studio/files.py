@@ -67,7 +67,8 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         text = found.unicode_markup or ""
         if text and found.contains_replacement_characters:
             raise not_text
-    if any(chr(control) in text for control in (*range(0x09), *range(0x0E, 0x1A))):
+    controls = sum(text.count(chr(control)) for control in (*range(0x09), *range(0x0E, 0x1A)))
+    if "\0" in text or controls > max(4, len(text) // 200):  # Pasting leaves a stray one in real scripts.
         raise not_text
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 

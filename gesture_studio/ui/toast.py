@@ -43,10 +43,10 @@ class Toast(QFrame):
     def place(self) -> None:
         parent = self.parentWidget()
         assert parent is not None
-        size = self.text.fontMetrics().boundingRect(0, 0, 560, 0, Qt.TextFlag.TextWordWrap, self.text.text())
+        size = self.text.fontMetrics().boundingRect(0, 0, 400, 0, Qt.TextFlag.TextWordWrap, self.text.text())
         self.text.setFixedSize(min(size.width(), 760) + 6, size.height() + 4)
         self.adjustSize()
-        self.move((parent.width() - self.width()) // 2, parent.height() - self.height() - 40)
+        self.move(parent.width() - self.width() - 12, parent.height() - self.height() - 36)
         self.raise_()
 
     def _take_way_out(self) -> None:

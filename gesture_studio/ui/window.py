@@ -35,7 +35,6 @@ from gesture_studio.ui.suggesting.button import SuggestButton
 from gesture_studio.ui.toast import Toast
 from gesture_studio.ui.widgets import column, literal, panel, row
 
-_TITLE_BAR = 32
 _FIELDS = (QLineEdit, QPlainTextEdit, QTextEdit, QAbstractSpinBox, QComboBox)
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End)
 
@@ -47,7 +46,7 @@ class MainWindow(QMainWindow):
         session.window = self
         self.setWindowTitle(f"{session.opened.path.stem} – Gesture Studio")
         self.setAcceptDrops(True)
-        self.resize(1280, min(720, self.screen().availableSize().height() - _TITLE_BAR))
+        self.resize(1280, 720)
         self.status = StatusBar(session)
         self.setStatusBar(self.status)
         self.workspaces: dict[str, QWidget] = {}

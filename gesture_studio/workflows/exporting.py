@@ -201,6 +201,7 @@ class _Export:
                 from gesture_studio.workflows.speaking import Voices
 
                 voices = stack.enter_context(Voices())
+                with_takes = {each for each, take in project.values(Utterance, "transcript_id", "recording") if take}
             errors = []
             intents = {each.id: each for each in project.where(Intent)}
             for name, utterance, gestures in self._accepted():
@@ -214,6 +215,8 @@ class _Export:
                         self._failed.append(name)
                         self.summary.failures.append(Remark(f"{name}: {error}", utterance.id))
                         continue
+                    if sound.synthesized and (transcript.media or transcript.id in with_takes):
+                        self.summary.synthetic.append(Remark(name, utterance.id))
                 made = schedule(utterance, gestures, speaker, intents, self.character, sound.words if sound else None)
                 self.summary.take(name, made)
                 yield _Line(name, made, sound)

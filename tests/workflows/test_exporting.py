@@ -177,6 +177,13 @@ def test_cues_count_from_the_start_of_a_sound_that_was_cut_from_the_recording(op
         assert sound.getnframes() / sound.getframerate() == pytest.approx(3.1, abs=0.05)
 
 
+def test_the_summary_names_a_line_that_is_synthesized_among_recorded_ones(opened, tmp_path):
+    soundfile.write(tmp_path / "take.wav", np.sin(np.arange(16000 * 3) / 5) / 2, 16000)
+    assert not exported(opened, audio=True).synthetic
+    opened.apply(put(*(line.edited(recording=Media(path="take.wav")) for line in opened.project.utterances()[:2])))
+    assert [each.text for each in exported(opened, audio=True).synthetic] == ["u0003"]
+
+
 def test_a_cancelled_export_writes_nothing(opened, tmp_path):
     cancelled = Event()
     with pytest.raises(Cancelled):

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from gesture_studio.domain.repertoire import label_key
 from gesture_studio.formats.transcripts.speech import legible
 
+_ACCENTS_AND_EMOJI = r"\u0300-\u036f\u200d\u2600-\u27bf\ufe0f\U0001f000-\U0001faff"
 _LABEL = re.compile(
-    r"(?:[-*•] (?=\*\*))?[*_]{0,2}(?P<name>\[[^\[\]]{1,40}\]|(?:[^\W\d_]|\+?\d[\d*]{6})[\w.,'’&#/@|* -]{0,49}?)"
+    r"(?:[-*•] (?=\*\*))?[*_]{0,2}(?P<name>\[[^\[\]]{1,40}\]|(?:[^\W\d_]|\+?\d[\d*]{6})"
+    rf"[\w.,'’&#/@|* {_ACCENTS_AND_EMOJI}-]{{0,49}}?)"
     r"(?:(?<!\*)\*\*(?= ))? ?[*_]?(?P<direction>\([^()]{0,80}\)|\[[^\[\]]{0,80}\])?"
     r"[*_]{0,3} ?[:：](?!//)(?!(?<=\d:)\d)[*_]{0,2}\s*"
 )

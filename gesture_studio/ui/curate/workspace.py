@@ -4,6 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QScrollArea, QSplitter, QStackedWidget, QWidget
 
+from gesture_studio.domain.run import Reply
+from gesture_studio.domain.transcript import Transcript
+from gesture_studio.store.project_file import Update
 from gesture_studio.ui import theme
 from gesture_studio.ui.actions import bindings, tool_button
 from gesture_studio.ui.curate import actions, deciding
@@ -61,7 +64,7 @@ class CurateWorkspace(QStackedWidget):
         self.addWidget(self._empty)
         self.addWidget(self._work)
         self.setFocusProxy(self.transcript)
-        self._stale = False
+        self._stale, self._fresh = False, True
         session.changed.connect(self._refresh_soon)
         session.selection_changed.connect(self._refresh)
         session.selection_changed.connect(self._cue)
@@ -77,9 +80,10 @@ class CurateWorkspace(QStackedWidget):
         if not event.spontaneous():
             self._session.player.stop()
 
-    def _refresh_soon(self) -> None:
+    def _refresh_soon(self, update: Update) -> None:
         """A decision is followed at once by a new selection, and the inspector need only show that."""
         self._stale = True
+        self._fresh |= update.touches(Reply, Transcript)
         self._session.post(lambda: self._refresh() if self._stale else None)
 
     def _refresh(self) -> None:
@@ -111,7 +115,10 @@ class CurateWorkspace(QStackedWidget):
         """When an import or a run has ended, put the reviewer where one key decides something."""
         session, rows = self._session, queue(self._session).rows
         selection = session.selection
-        if session.tasks or not rows or selection.gesture_id or selection.words or len(selection.utterance_ids) > 1:
+        if session.tasks or not self._fresh:
+            return
+        self._fresh = False
+        if not rows or selection.gesture_id or selection.words or len(selection.utterance_ids) > 1:
             return
         if selection.utterance_id:
             queue(session).enter(selection.utterance_id)

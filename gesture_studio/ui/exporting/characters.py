@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
     QFileDialog,
+    QHeaderView,
     QLineEdit,
     QListWidget,
     QWidget,
@@ -46,6 +47,9 @@ class MappingEditor(QWidget):
         self._session = session
         self._intent_id: str | None = None
         self.table = MappingTable(session, "Character", ("lexeme", "type", "clip"))
+        # It stands in a narrow panel, where equal columns would cut every name short.
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.table.horizontalHeader().setStretchLastSection(True)
         self.table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         problem = Remarks()
         self.table.mappings.refused.connect(problem.complain)
@@ -61,6 +65,7 @@ class MappingEditor(QWidget):
             [(each.name, each, intent) for each in characters.characters(project)] if intent else []
         )
         rows = self.table.verticalHeader().length() + self.table.horizontalHeader().sizeHint().height()
+        rows += self.table.horizontalScrollBar().sizeHint().height()
         self.table.setFixedHeight(rows + 2 * self.table.frameWidth())
 
     def _changed(self, update: Update) -> None:

@@ -95,6 +95,7 @@ class ImportDialog(QDialog):
         self.again = button("Add a second time", lambda: self.start(again=True))
         self.go = button("Import", self.start, primary=True)
         self.go.setDefault(True)
+        self.go.setShortcut("Ctrl+Return")  # In the pasted text, Enter alone starts a new line.
         self._earlier: Transcript | None = None
         shown = column(self.text, self.doubt, self.tracks, self.summary, self.pages, self.notes)
         for part in (self.text, self.pages):

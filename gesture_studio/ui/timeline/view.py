@@ -273,7 +273,7 @@ class Timeline(QAbstractScrollArea):
 
     def _scroll_to(self, left: float) -> None:
         scale, bar = self.scale, self.horizontalScrollBar()
-        least = -min(1.0, scale.seconds / 8)
+        least = -100 / scale.zoom
         most = max(least, self._duration() - scale.seconds * 0.75)
         scale.left = min(max(left, least), most)
         bar.blockSignals(True)

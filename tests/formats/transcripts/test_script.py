@@ -172,3 +172,11 @@ def test_emphasis_is_no_part_of_a_word():
 def test_a_bullet_may_stand_before_a_speaker_but_makes_none():
     reading = pasted("ANN: Two things.\n- Budget: Five.\nBOB: Yes.\n- Ann: Good.")
     assert [name.upper() for name, _ in said(reading)] == ["ANN", "ANN", "BOB", "ANN"]
+
+
+def test_a_stray_control_character_and_an_emoji_in_a_name_change_nothing(tmp_path):
+    reading = read_file(tmp_path, "a.txt", "ANA: We lost\x07 ground.\nZOË 🎭: Not for long.")
+    assert [(each.speaker_id, each.text) for each in reading.draft.utterances] == [
+        ("ANA", "We lost ground."),
+        ("ZOË 🎭", "Not for long."),
+    ]
