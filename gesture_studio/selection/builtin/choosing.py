@@ -9,16 +9,19 @@ from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.run import Proposal
 from gesture_studio.domain.schedule import allowance
 from gesture_studio.domain.transcript import Utterance
-from gesture_studio.selection.builtin.candidates import Candidate, phrase
+from gesture_studio.selection.builtin.candidates import PLAIN, Candidate
 from gesture_studio.selection.builtin.english import Sentence
-from gesture_studio.selection.builtin.pull import strongest
+from gesture_studio.selection.builtin.phrasing import phrase, stroke
+from gesture_studio.selection.builtin.pull import pull
 
 _STROKE_GAP, _REPEAT_GAP = 3, 8
 """Words from one stroke to the next, which the hands need, and to the next of the very same gesture."""
+_SAFE_GAP = 5
+"""The same for a more confident gesture, which would be played in place of the better claim if the two collided."""
+_CLEAR = 0.6
+"""The fit of an image that can draw on the other words of its phrase."""
 _LEAST_FURTHER = 0.4
-"""The confidence that any gesture after an utterance's first must have."""
-_STRESSED = 0.5
-"""The pull of a word that can carry a stroke."""
+"""The claim or the confidence that any gesture after an utterance's first must have."""
 
 
 def choose(
@@ -28,23 +31,26 @@ def choose(
     speaker: Speaker,
     intents: Mapping[str, Intent],
 ) -> list[Proposal]:
-    """The most confident candidates that leave each other room, in spoken order."""
+    """The best candidates that leave each other room, in spoken order."""
     barred = cache(lambda intent_id: forbidden(sentence.words, speaker.never_on + intents[intent_id].never_on))
     chosen: dict[int, Candidate] = {}
     taken: set[int] = set()
-    for each in sorted(candidates, key=lambda each: (each.fallback, -each.confidence)):
-        if len(chosen) == allowance(len(sentence.words), speaker):
+    room = allowance(len(sentence.words), speaker)
+    widened = (_with_its_phrase(sentence, each) for each in candidates)
+    for each in sorted(widened, key=lambda each: (each.fallback, -each.claim)):
+        if len(chosen) == room:
             break
         words = range(sentence.word_of[each.tokens[0]], sentence.word_of[each.tokens[-1]] + 1)
-        needless = chosen and (each.sense.name == "beat" or each.confidence < _LEAST_FURTHER)
+        plain = each.sense.name == "beat" and all(each.confidence <= other.confidence for other in chosen.values())
+        needless = chosen and (plain or each.fallback or max(each.claim, each.confidence) < _LEAST_FURTHER)
         free = taken.isdisjoint(words) and barred(each.intent_id).isdisjoint(words)
         if needless or not free:
             continue
         # A long cue can strike later, to leave the hands time for the gesture before it.
         later = (token for token in each.tokens if token > each.stroke)
-        for stroke in (each.stroke, *later):
-            if not _crowds(each, sentence.word_of[stroke], chosen):
-                chosen[sentence.word_of[stroke]] = replace(each, stroke=stroke)
+        for struck in (each.stroke, *later):
+            if not _crowds(each, sentence.word_of[struck], chosen):
+                chosen[sentence.word_of[struck]] = replace(each, stroke=struck)
                 taken.update(words)
                 break
     proposals = []
@@ -56,28 +62,33 @@ def choose(
     return proposals
 
 
-def _crowds(candidate: Candidate, stroke: int, chosen: Mapping[int, Candidate]) -> bool:
+def _with_its_phrase(sentence: Sentence, candidate: Candidate) -> Candidate:
+    """An image draws on any word of its phrase: "a huge stride" is Progress that strikes on "huge"."""
+    if candidate.vividness == PLAIN or candidate.fit < _CLEAR:
+        return candidate
+    drawn = pull(sentence, stroke(sentence, candidate, phrase(sentence, candidate, ())))
+    return replace(candidate, pull=drawn) if drawn > candidate.pull else candidate
+
+
+def _crowds(candidate: Candidate, struck: int, chosen: Mapping[int, Candidate]) -> bool:
     return any(
-        abs(word - stroke) < _STROKE_GAP
+        abs(word - struck) < (_SAFE_GAP if candidate.confidence > other.confidence else _STROKE_GAP)
         or (other.intent_id, other.sense.end) == (candidate.intent_id, candidate.sense.end)
-        for word in range(stroke - _REPEAT_GAP + 1, stroke + _REPEAT_GAP)
+        for word in range(struck - _REPEAT_GAP + 1, struck + _REPEAT_GAP)
         if (other := chosen.get(word))
     )
 
 
-def _proposal(
-    utterance: Utterance, sentence: Sentence, found: Candidate, tokens: tuple[int, ...], intent: Intent
-) -> Proposal:
-    # A stroke falls on a stressed word, and a cue such as "in" has none of its own.
-    stressed = [token for token in tokens if not sentence.has(token, "function")]
-    stroke = found.stroke if found.pull >= _STRESSED else strongest(sentence, (found.stroke, *stressed))
+def _proposal(utterance: Utterance, sentence: Sentence, found: Candidate, tokens: range, intent: Intent) -> Proposal:
+    struck = stroke(sentence, found, tokens)
+    found = replace(found, pull=max(found.pull, pull(sentence, struck)))
     return Proposal.on(
         utterance,
         sentence.word_of[tokens[0]],
         sentence.word_of[tokens[-1]],
         intent.name,
         intent,
-        stroke=sentence.word_of[stroke],
+        stroke=sentence.word_of[struck],
         type=intent.type,
         begin=found.sense.begin,
         end=found.sense.end,

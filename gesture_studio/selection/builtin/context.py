@@ -8,7 +8,7 @@ from gesture_studio.domain.brief import Example, Marked
 from gesture_studio.domain.repertoire import Intent
 from gesture_studio.selection.builtin.candidates import Candidate
 from gesture_studio.selection.builtin.cues import Sense
-from gesture_studio.selection.builtin.english import Sentence
+from gesture_studio.selection.builtin.english import FOLDER, Sentence
 from gesture_studio.selection.builtin.head import shipped_head, softmax
 from gesture_studio.selection.builtin.likeness import Likeness
 from gesture_studio.selection.builtin.pull import pull
@@ -17,6 +17,12 @@ from gesture_studio.selection.builtin.reading import Vectors, load_reader
 _WAYS = {"progress": "a movement that here leads forward", "regress": "a movement that here leads back"}
 _PHRASE_PAR, _GIST_PAR = 0.3, 0.2
 """The share that the head must give a sense, in the phrase and in the sentence, to leave a cue as strong as it was."""
+_ASIDE = 0.3
+"""The least support from the sentence as a whole, which may hold more images than its main one."""
+_TRUST = 0.65
+"""How far the head is believed, since it has seen few sentences."""
+_WELL_TAUGHT = frozenset(path.stem for path in (FOLDER / "examples").glob("*.txt"))
+"""Senses with a file of examples to themselves. The head has seen only a handful of each of the others."""
 _UNCUED = 0.7
 """The share that makes a word a candidate with no cue."""
 
@@ -41,12 +47,14 @@ class Context:
         scores, gist = self._head.scores(reading), self._head.gist_shares(reading)
         for each in candidates:
             if not each.given:
-                shares = softmax(scores[[sentence.word_of[token] for token in each.tokens]].mean(axis=0))
+                shares = softmax(scores[[sentence.word_of[token] for token in each.cue_tokens]].mean(axis=0))
                 travels = each.sense.name == "journey"
                 share = self._give_direction(each, shares) if travels else shares[self._column[each.sense.name]]
-                support = _odds(share, _PHRASE_PAR) * _odds(gist[self._column[each.sense.name]], _GIST_PAR)
-                each.fit = 1 / (1 + (1 / each.fit - 1) / support)
-        claimed = silenced.union(*(each.tokens for each in candidates))
+                by_gist = max(_ASIDE, _odds(gist[self._column[each.sense.name]], _GIST_PAR))
+                support = _odds(share, _PHRASE_PAR) * by_gist
+                trust = _TRUST if each.sense.name in _WELL_TAUGHT else _TRUST / 2
+                each.fit = 1 / (1 + (1 / each.fit - 1) / math.pow(support, trust))
+        claimed = silenced.union(*(each.cue_tokens for each in candidates))
         return [*self._uncued(sentence, softmax(scores), gist, claimed), *self._likeness.find(sentence, reading)]
 
     def _give_direction(self, candidate: Candidate, shares: Vectors) -> float:
@@ -68,5 +76,5 @@ class Context:
 
 
 def _odds(share: float, par: float) -> float:
-    """What the head's share multiplies a cue's odds by. It is damped, since the head has seen few sentences."""
-    return math.pow((share + 0.02) / par, 0.65)
+    """What the head's share multiplies a cue's odds by, if it is wholly trusted."""
+    return float(share + 0.02) / par

@@ -19,14 +19,15 @@ def gesture_counts() -> dict[str, int]:
 
 
 @cache
-def _words() -> dict[str, tuple[int, str]]:
+def english_words() -> dict[str, tuple[int, str]]:
+    """Each word's rank and log count."""
     fields = WORDS.read_text("utf-8").split()
     return dict(zip(fields[::2], enumerate(fields[1::2], 5), strict=True))
 
 
 @lru_cache(maxsize=4096)
 def _word_pull(token: str) -> float:
-    counts, words = gesture_counts(), _words()
+    counts, words = gesture_counts(), english_words()
     listed = [form for form in bases(token) if form in counts]
     rank = min([COMMON, *(words[form][0] for form in (token, *listed) if form in words)])
     if listed:
@@ -46,9 +47,3 @@ def pull(sentence: Sentence, index: int) -> float:
 
 def strongest(sentence: Sentence, tokens: tuple[int, ...]) -> int:
     return max(tokens, key=lambda token: pull(sentence, token))
-
-
-@lru_cache(maxsize=50_000)
-def is_familiar(token: str) -> bool:
-    """Whether a token is a form of a common English word."""
-    return any(form in gesture_counts() or _words().get(form, (COMMON,))[0] < COMMON for form in bases(token))

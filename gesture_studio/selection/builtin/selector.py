@@ -8,12 +8,12 @@ from gesture_studio.domain.brief import Brief
 from gesture_studio.domain.run import Reply, Run
 from gesture_studio.domain.transcript import Utterance
 from gesture_studio.selection.builtin import encoder
-from gesture_studio.selection.builtin.candidates import Candidate
+from gesture_studio.selection.builtin.candidates import PLAIN, Candidate
 from gesture_studio.selection.builtin.choosing import choose
 from gesture_studio.selection.builtin.cues import Sense
 from gesture_studio.selection.builtin.english import Sentence
 from gesture_studio.selection.builtin.language import is_english
-from gesture_studio.selection.builtin.pull import pull, strongest
+from gesture_studio.selection.builtin.pull import pull
 from gesture_studio.selection.builtin.taste import Taste
 from gesture_studio.selection.builtin.theme import theme_words
 from gesture_studio.selection.builtin.vocabulary import Vocabulary
@@ -22,9 +22,13 @@ _NOT_ENGLISH = "This text is not English, so the built-in selector suggests noth
 _MOST_EXAMPLES = 1500
 """Only the last so many utterances that were worked on are learned from, which bounds the time that it takes."""
 _LEAST = 0.14
-"""The fit and the confidence that any gesture must have."""
+"""The fit, and the claim or the confidence, that any gesture must have."""
+_LEAST_PLAIN_FIT = 0.4
+"""Below this, a beat serves better than a doubtful size or stance."""
 _DRAWING = 0.6
 """The pull of a word that gets a beat whatever it means."""
+_LOOK_ALIKE = 0.85
+"""The pull that a word keeps where it has lost its image, as in "a round table"."""
 _BEAT_FIT = 0.25
 _BEAT_WORDS = 4
 """An utterance of this length gets a beat if it gets nothing else."""
@@ -68,11 +72,7 @@ class BuiltinSelector:
         candidates += self._beats(sentence, silenced)
         for each in candidates:
             self._taste.shift(each, sentence.tokens[each.stroke])
-        return [
-            each
-            for each in candidates
-            if min(each.fit, each.confidence) >= _LEAST and each.favour >= 0.4 and each.intent_id in self._intents
-        ]
+        return [each for each in candidates if _is_wanted(each) and each.intent_id in self._intents]
 
     def _taught(self, sentence: Sentence) -> Iterator[Candidate]:
         for index, token in enumerate(sentence.tokens):
@@ -85,15 +85,23 @@ class BuiltinSelector:
         beat = self._vocabulary.by_sense.get("beat")
         if beat is None:
             return
-        for index in range(len(sentence)):
-            if pull(sentence, index) >= _DRAWING and index not in silenced:
+        pulls = [pull(sentence, index) for index in range(len(sentence))]
+        for index, own in enumerate(pulls):
+            drawn = own * (_LOOK_ALIKE if index in silenced else 1)
+            if drawn >= _DRAWING:
                 sense = Sense("beat", "a word that speakers often gesture on")
-                yield Candidate(beat, sense, (index,), index, _BEAT_FIT, pull(sentence, index))
+                yield Candidate(beat, sense, (index,), index, _BEAT_FIT, drawn)
         free = tuple(index for index in range(len(sentence)) if index not in silenced)
         if free and len(sentence.words) >= _BEAT_WORDS:
-            index = strongest(sentence, free)
+            index = max(free, key=pulls.__getitem__)
             sense = Sense("beat", "the weightiest word of a sentence with no image")
-            yield Candidate(beat, sense, (index,), index, _BEAT_FIT, pull(sentence, index), fallback=True)
+            yield Candidate(beat, sense, (index,), index, _BEAT_FIT, pulls[index], fallback=True)
+
+
+def _is_wanted(candidate: Candidate) -> bool:
+    plain = candidate.vividness == PLAIN and candidate.sense.name != "beat"
+    fits = candidate.fit >= (_LEAST_PLAIN_FIT if plain else _LEAST)
+    return fits and candidate.favour >= 0.4 and (candidate.confidence >= _LEAST or candidate.claim >= _LEAST)
 
 
 def _corroborate(candidates: list[Candidate]) -> None:
@@ -103,5 +111,5 @@ def _corroborate(candidates: list[Candidate]) -> None:
         by_intent[each.intent_id].append(each)
     for group in by_intent.values():
         best = max(group, key=lambda each: each.fit)
-        second = max((each.fit for each in group if set(best.tokens).isdisjoint(each.tokens)), default=0)
+        second = max((each.fit for each in group if set(best.cue_tokens).isdisjoint(each.cue_tokens)), default=0)
         best.fit += (1 - best.fit) * second / 2

@@ -13,7 +13,7 @@ from gesture_studio.selection.builtin.pull import strongest
 _UNMARKED = 0.1
 """What it counts for that a cue was left without a gesture, where a rejection counts 1."""
 _NOTICEABLE = 0.45
-"""The confidence from which a cue is taken to have been seen by whoever marked the utterance."""
+"""The claim from which a cue is taken to have been seen by whoever marked the utterance."""
 _HABIT = 0.25
 """What the habit for a whole intent counts for against one decision on the very word."""
 _Tally = defaultdict[str, float]
@@ -56,7 +56,7 @@ class Taste:
         if example.complete:
             self._passed_over.update(stem(token) for at, token in enumerate(sentence.tokens) if at not in decided)
             for each in candidates:
-                if each.confidence > _NOTICEABLE and decided.isdisjoint(each.tokens):
+                if each.claim > _NOTICEABLE and decided.isdisjoint(each.tokens):
                     self._by_word[each.intent_id, stem(sentence.tokens[each.stroke])][NOTHING] += _UNMARKED
 
     def taught(self, token: str) -> tuple[str, float] | None:
@@ -104,7 +104,7 @@ def _behind(mark: Marked, proposed: str | None, sentence: Sentence, candidates: 
 
     def standing(each: Candidate) -> tuple[bool, bool, float]:
         struck = any(sentence.word_of[token] == mark.stroke for token in each.tokens)
-        return each.intent_id == (proposed or mark.intent_id), struck and proposed is not None, each.confidence
+        return each.intent_id == (proposed or mark.intent_id), struck and proposed is not None, each.claim
 
     inside = (each for each in candidates if mark.first <= sentence.word_of[each.stroke] <= mark.last)
     best = max(inside, key=standing, default=None)

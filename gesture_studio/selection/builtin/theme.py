@@ -24,13 +24,17 @@ def _past_opening(sentence: Sentence, index: int) -> int:
     while index < len(sentence) - 1:
         if _is_opener(sentence, index):
             index += 1
-        elif sentence.tokens[index : index + 2] in (["you", "know"], ["i", "mean"]) and sentence.pause[index + 1]:
+        elif _is_filler(sentence, index):
             index += 2
-        elif (end := _end_of_fronted(sentence, index)) is not None:
+        elif (end := _end_of_adverbial(sentence, index) or _end_of_fronted(sentence, index)) is not None:
             index = end
         else:
             break
     return index
+
+
+def _is_filler(sentence: Sentence, index: int) -> bool:
+    return sentence.tokens[index : index + 2] in (["you", "know"], ["i", "mean"]) and sentence.pause[index + 1]
 
 
 def _is_opener(sentence: Sentence, index: int) -> bool:
@@ -40,6 +44,18 @@ def _is_opener(sentence: Sentence, index: int) -> bool:
     if token in ("here", "right", "somewhere", "back", "early", "late"):
         return sentence.has(index + 1, "preposition") or sentence.has(index + 1, "opener")
     return sentence.has(index, "opener") and token not in ("no", "first", "second", "next")
+
+
+def _end_of_adverbial(sentence: Sentence, start: int) -> int | None:
+    """Past "every spring", "little by little" or "good evening,"."""
+    tokens = sentence.tokens[start : start + 3]
+    if len(tokens) < 3:
+        return None
+    if tokens[0] == tokens[2] and sentence.has(start + 1, "preposition"):
+        return start + 3
+    timed = tokens[0] in ("every", "each", "last", "next", "one", "this", "that", "good")
+    follows = sentence.pause[start + 1] or sentence.has(start + 2, "det") or sentence.has(start + 2, "subject")
+    return start + 2 if timed and sentence.inflects(start + 1, "when") and follows else None
 
 
 def _end_of_fronted(sentence: Sentence, start: int) -> int | None:
@@ -84,6 +100,8 @@ def _is_finite(sentence: Sentence, index: int, start: int) -> bool:
         return False
     if sentence.has(index - 1, "subject"):
         return True
+    if sentence.has(index - 1, "coordinator") or before == "same":
+        return False
     following = "" if sentence.pause[index] else sentence.tokens[index + 1]
     if following == "of" or (following and sentence.has(index + 1, "auxiliary") and before != "that"):
         return False
@@ -107,7 +125,9 @@ def _subject(sentence: Sentence, start: int) -> range:
         return range(start, start + 1)
     if sentence.has(start, "auxiliary") or (sentence.has(start, "wh") and sentence.words[-1].endswith("?")):
         return _inverted_subject(sentence, start)
-    commands = sentence.has(start, "verb") and sentence.has(start + 1, "function") and not sentence.pause[start]
+    governs = sentence.has(start + 1, "function") or sentence.has(start + 1, "object")
+    commands = sentence.has(start, "verb") and governs and not sentence.pause[start]
+    commands = commands and sentence.tokens[start + 1] not in ("of", "and")
     if (commands and not sentence.has(start + 1, "auxiliary")) or sentence.has(start, "subordinator"):
         return _NO_SUBJECT
     inner = sentence.has(start, "wh")
@@ -118,6 +138,11 @@ def _subject(sentence: Sentence, start: int) -> range:
             if not inner:
                 break
             inner = False
+        elif _is_filler(sentence, index):
+            break
+        elif sentence.opens(index) and not inner and sentence.has(index, "subject"):
+            # What came before had no verb, so it was an aside or a name called out.
+            return range(index, index + 1)
         elif sentence.has(index, "relative") or _is_pronoun(sentence, index):
             inner = True
     if verb is None:

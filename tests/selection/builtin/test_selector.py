@@ -187,3 +187,40 @@ def test_any_words_give_separate_phrases_within_the_rate(pieces):
     assert len(used) == len(set(used))
     assert all(proposal.stroke_id in proposal.word_ids for proposal in reply.proposals)
     assert len(reply.proposals) <= allowance(len(utterance.words), shipped_repertoire()[0])
+
+
+def gestures_of(text):
+    utterance = utterance_of(text)
+    proposals = selector_for().select(RUN, utterance).proposals
+    return {each.intent_id: (each.wording, utterance.wording([each.stroke_id]), each.reason) for each in proposals}
+
+
+def test_a_container_spans_the_way_in_and_its_reason_names_the_verb(either_way):
+    found = gestures_of("Workers and employers come together and put a little into a trust fund.")
+    wording, _, reason = found["container"]
+    assert wording == "into a trust fund."
+    assert reason.startswith("'put' + 'into' + 'fund'")
+
+
+def test_a_phrase_runs_to_the_end_of_its_object(either_way):
+    assert gestures_of("The money stays inside that fund.")["container"][0] == "stays inside that fund."
+
+
+def test_an_image_strikes_on_a_vivid_word_of_its_phrase(either_way):
+    found = gestures_of("Put it into a tiny box.")
+    assert list(found) == ["container"]
+    assert found["container"][1] == "tiny"
+
+
+def test_a_cue_strikes_on_its_own_verb_and_not_on_a_plain_object(either_way):
+    assert gestures_of("They would like to return to the old rules.")["regress"][1] == "return"
+
+
+@pytest.mark.parametrize("text", ["Administer intravenous acetaminophen.", "Ludwig van Beethoven.", "Ugh, yikes."])
+def test_jargon_names_and_noises_are_english(text):
+    assert reply_to(text).notice == ""
+
+
+@pytest.mark.parametrize("text", ["Bonjour tout le monde.", "Dziękuję bardzo.", "Ik weet het niet meer."])
+def test_a_short_foreign_line_is_noticed(text):
+    assert "not English" in reply_to(text).notice
