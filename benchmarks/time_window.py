@@ -2,7 +2,8 @@
 
 A generated project has a pending gesture to every five words, word times, and a recording of its full length: ten
 hours at the largest. The window is the real one at 1280×720, drawn offscreen, in a process of its own, and driven with
-key, wheel and mouse events; each time runs to the end of the painting. Starts and commands are the best of five.
+key, wheel and mouse events; each time runs to the end of the painting. A stall is the longest gap of a 5 ms timer.
+Alignment is stopped after 12 s. Starts and the quick commands are the best of five, and the long ones run once.
 """
 
 import json
@@ -119,7 +120,8 @@ def measure(scratch):
     for name in ("`show`", "`accept`", "`tag`"):
         yield row(name, 0.5, of=small)
     for name, title in (
-        ("memory reviewing", "peak memory in review"),
-        ("memory", "peak memory after all the long work"),
+        ("memory reviewing", "peak memory of the window's process, in review"),
+        ("memory working", "… after suggesting, aligning, accepting and exporting everything"),
+        ("memory", "… after importing as much again"),
     ):
         yield Figure(title, " / ".join(f"{run[name]:.0f} MB" for run in runs), "600 MB", large[name] <= 600)

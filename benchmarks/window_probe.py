@@ -21,6 +21,10 @@ from gesture_studio.ui import launch, opening
 SAMPLES = 120
 
 
+def megabytes():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
 class Probe:
     def __init__(self, window):
         self.window, self.session, self.curate = window, window.session, window.workspaces["Curate"]
@@ -129,6 +133,8 @@ class Probe:
         out = script.with_suffix("")
         found |= self.stall("export", lambda: session.start("Exporting", lambda job: export(job, out, ExportOptions())))
 
+        found["memory working"] = megabytes()
+
         def bring():
             dialog = ImportDialog(session, script)
             dialog.open()
@@ -155,10 +161,10 @@ def main(path, script):
                     probe.idle(0.1)
                 probe.idle(3)
                 found |= probe.navigation() | probe.playback() | probe.decisions() | probe.search()
-                found["memory reviewing"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+                found["memory reviewing"] = megabytes()
                 if transcript.media:
                     found |= probe.long_work(Path(script))
-                found["memory"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+                found["memory"] = megabytes()
                 assert not said, said
                 print(json.dumps(found))
         except Exception:

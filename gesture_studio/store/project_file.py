@@ -20,6 +20,7 @@ from gesture_studio.files import explained, replacing
 from gesture_studio.store.rows import NotSaved, Rows, sqlite_errors
 from gesture_studio.store.schema import APPLICATION_ID, FORMAT, MIGRATIONS
 
+_TOO_MANY_TO_LIST = 5000
 _PATIENCE = 20.0
 """Seconds to wait for another writer."""
 
@@ -38,7 +39,7 @@ class Update:
     utterance_ids: set[str] = field(default_factory=set)
     """The utterances that changed, or whose gestures, units or replies did."""
     everything: bool = False
-    """The file was replaced by another, so nothing that was read before still holds."""
+    """The file was replaced, or too much changed to list, so nothing that was read before still holds."""
 
     def ids(self, kind: type[Record]) -> set[str]:
         return self.changed.get(kind.__name__, set())
@@ -181,8 +182,10 @@ class ProjectFile:
 
     def _store(self, change: Change) -> None:
         check_expert_work(self.project, change)
+        revision = secrets.token_hex(4)
         rows = [
-            (type(step.record).__name__, step.record.id, _revision(step), _dump(step.after)) for step in change.steps
+            (type(step.record).__name__, step.record.id, _marked(revision, step), _dump(step.after))
+            for step in change.steps
         ]
         self.write(rows)
         if deleted := [Conflict.id_for(*row[:2]) for row in rows if row[3] is None]:
@@ -195,6 +198,14 @@ class ProjectFile:
 
     def _catch_up(self, own: int | None = None) -> None:
         """Note the rows that were written since the last look, and forget what was parsed of other writers' rows."""
+        [(count, newest)] = self.project.query(
+            "SELECT count(*), max(commit_number) FROM records WHERE commit_number > ?", self._seen
+        )
+        if count > _TOO_MANY_TO_LIST:
+            self.project.release()
+            self._update.everything, self._seen = True, newest
+        if not 0 < count <= _TOO_MANY_TO_LIST:
+            return
         rows = self.project.gather(
             "kind, id, commit_number, iif(kind = 'Utterance', id, json_extract(data, '$.utterance_id'))",
             "records WHERE commit_number > ?",
@@ -214,8 +225,8 @@ class ProjectFile:
             self._update.utterance_ids.add(utterance_id)
 
 
-def _revision(step: Step) -> str:
-    return (BY_SELECTOR if by_selector(*step) else "") + secrets.token_hex(4)
+def _marked(revision: str, step: Step) -> str:
+    return (BY_SELECTOR if by_selector(*step) else "") + revision
 
 
 def _dump(record: Record | None) -> str | None:

@@ -99,9 +99,10 @@ class Rows(Project):
                 conditions.append(f"{_column(kind, name)} IN (SELECT value FROM json_each(?))")
                 parameters.append(json.dumps(list(wanted)))
         # With no statistics, the planner may prefer a broad index to a narrow one.
-        indexed = next((name for name in INDEXED if fields.get(name) is not None and "id" not in fields), None)
+        usable = (name for name in INDEXED if name in fields and (fields[name] is not None or name == INDEXED[0]))
+        indexed = None if "id" in fields else next(usable, None)
         source = f"records INDEXED BY by_{indexed}" if indexed else "records"
-        if indexed:
+        if indexed and fields[indexed] is not None:
             conditions.append(f"{_column(kind, indexed)} IS NOT NULL")
         rows = self.gather(f"records.rowid, {columns}", f"{source} WHERE {' AND '.join(conditions)}", *parameters)
         return [tuple(row[1:]) for row in sorted(rows)]

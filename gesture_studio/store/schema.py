@@ -14,8 +14,7 @@ MIGRATIONS: tuple[str, ...] = (
         UNIQUE (kind, id)
     );
     CREATE INDEX by_commit ON records (commit_number);
-    CREATE INDEX by_utterance_id ON records (kind, json_extract(data, '$.utterance_id'))
-        WHERE json_extract(data, '$.utterance_id') IS NOT NULL;
+    CREATE INDEX by_utterance_id ON records (kind, json_extract(data, '$.utterance_id'));
     CREATE INDEX by_gesture_id ON records (kind, json_extract(data, '$.gesture_id'))
         WHERE json_extract(data, '$.gesture_id') IS NOT NULL;
     CREATE INDEX by_run_id ON records (kind, json_extract(data, '$.run_id'))
@@ -34,4 +33,4 @@ NOT_IN_HEAD = ("words", "captions", "theme")
 """An utterance's other fields are also in `head`, which is a tenth of its size and so much quicker to search."""
 
 INDEXED = ("utterance_id", "gesture_id", "run_id", "intent_id", "status")
-"""The fields that have an index, the most selective first."""
+"""The fields that have an index, the most selective first. Only the first also finds the records that lack it."""

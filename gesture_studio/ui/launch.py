@@ -1,6 +1,7 @@
 """Starting the window."""
 
 import gc
+import importlib
 import os
 import signal
 import sys
@@ -47,6 +48,12 @@ def _collect_garbage() -> None:
         gc.collect(1)
 
 
+def _load_ahead() -> None:
+    """What the first import, run or export would otherwise wait for."""
+    for name in ("import_preview", "exporting", "suggesting"):
+        importlib.import_module(f"gesture_studio.workflows.{name}")
+
+
 def prepare() -> QApplication:
     # Each call into Qt or SQLite gives up the interpreter's lock, and by default waits 5 ms for it behind long work.
     sys.setswitchinterval(0.0002)
@@ -55,6 +62,7 @@ def prepare() -> QApplication:
     collector = QTimer(application, interval=200)
     collector.timeout.connect(_collect_garbage)
     collector.start()
+    QTimer.singleShot(700, lambda: threading.Thread(target=_load_ahead, daemon=True).start())
     application.setApplicationName("Gesture Studio")
     theme.apply_theme(Preferences.load().theme)
     application.setWindowIcon(theme.picture("hand-waving-fill", 128, "#3563e0"))

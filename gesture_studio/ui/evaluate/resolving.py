@@ -136,5 +136,7 @@ class ResolvingQueue(Queue):
 
     def _updated(self, update: Update) -> None:
         if update.touches(Resolution) and self.isVisible():
-            changed = (index for index, item in enumerate(self.items) if item.id in update.ids(Resolution))
+            changed = (
+                index for index, item in enumerate(self.items) if update.everything or item.id in update.ids(Resolution)
+            )
             self.go_to(next(changed, self.index))

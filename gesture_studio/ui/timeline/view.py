@@ -321,14 +321,10 @@ class Timeline(QAbstractScrollArea):
         self._redraw()
 
     def _updated(self, update: Update) -> None:
-        changed, known = update.ids(Gesture), {each.id for each in self._wordless or ()}
-        if (
-            update.touches(Transcript)
-            or changed & known
-            or self._session.project.ids(Gesture, id=changed, utterance_id=None)
-        ):
+        if update.touches(Gesture, Transcript):
             self._wordless = None
-        if update.touches(Transcript) or (update.touches(Speaker) and self._rates() != self._placed_at):
+        # The outline has had it placed again already if everything has changed.
+        if update.ids(Transcript) or (update.ids(Speaker) and self._rates() != self._placed_at):
             self._heard.clear()
             self._place_again()
         self._redraw()
