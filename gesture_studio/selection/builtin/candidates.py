@@ -60,7 +60,7 @@ class Candidate:
     @property
     def confidence(self) -> float:
         """How likely a speaker is to make this gesture here. That rests more on the word than on the image."""
-        by_word = self.pull * math.pow(self.fit, 0.06)
+        by_word = self.pull * math.pow(self.fit, 0.12)
         return self.favour * max(by_word, (1 if self.given else _IMAGE_ALONE) * self._by_image)
 
     @property

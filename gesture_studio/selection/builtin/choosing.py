@@ -35,6 +35,8 @@ def choose(
     barred = cache(lambda intent_id: forbidden(sentence.words, speaker.never_on + intents[intent_id].never_on))
     chosen: dict[int, Candidate] = {}
     taken: set[int] = set()
+    # A cue such as "room in this" needs the word after it.
+    nouns: set[int] = set()
     room = allowance(len(sentence.words), speaker)
     widened = (_with_its_phrase(sentence, each) for each in candidates)
     for each in sorted(widened, key=lambda each: (each.fallback, -each.claim)):
@@ -43,7 +45,7 @@ def choose(
         words = range(sentence.word_of[each.tokens[0]], sentence.word_of[each.tokens[-1]] + 1)
         plain = each.sense.name == "beat" and all(each.confidence <= other.confidence for other in chosen.values())
         needless = chosen and (plain or each.fallback or max(each.claim, each.confidence) < _LEAST_FURTHER)
-        free = taken.isdisjoint(words) and barred(each.intent_id).isdisjoint(words)
+        free = taken.isdisjoint(words) and nouns.isdisjoint(words) and barred(each.intent_id).isdisjoint(words)
         if needless or not free:
             continue
         # A long cue can strike later, to leave the hands time for the gesture before it.
@@ -52,6 +54,8 @@ def choose(
             if not _crowds(each, sentence.word_of[struck], chosen):
                 chosen[sentence.word_of[struck]] = replace(each, stroke=struck)
                 taken.update(words)
+                if sentence.has(each.tokens[-1], "det") and not sentence.pause[each.tokens[-1]]:
+                    nouns.add(words.stop)
                 break
     proposals = []
     for _, each in sorted(chosen.items()):

@@ -61,8 +61,11 @@ class Cues:
 
     def find(self, sentence: Sentence) -> Iterator[Match]:
         present = frozenset().union(*sentence.bases)
+        starting = self._by_word.keys() & present
         for index, forms in enumerate(sentence.bases):
-            for form in sorted(each for each in forms if each in self._by_word):
+            if starting.isdisjoint(forms):
+                continue
+            for form in sorted(forms & starting):
                 for cue, start, closing in self._by_word[form]:
                     if closing.isdisjoint(present) or (start and not _follows(sentence, index, cue.slots[0])):
                         continue

@@ -27,6 +27,8 @@ def _englishness(token: str) -> float:
     """Above zero for a word that speaks for English, and below for one that speaks against it."""
     if token in word_class("foreign"):
         return -1.1
+    if token in word_class("shared"):
+        return -0.6
     if not token.replace("'", "").isalpha():
         return 0
     ranks = [english_words()[form][0] for form in bases(token) if form in english_words()]

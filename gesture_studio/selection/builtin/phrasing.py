@@ -87,6 +87,8 @@ def _completed(sentence: Sentence, last: int, joins: Callable[[int], bool]) -> i
         if sentence.tokens[at : at + 2] in (["kind", "of"], ["sort", "of"]):
             break
         last = at
+    if sentence.tokens[index - 1] == "between" and joins(last + 2) and sentence.tokens[last + 1] == "and":
+        return _completed(sentence, last + 1, joins)
     if joins(last + 1) and sentence.has(last, "preposition") and sentence.has(last + 1, "object"):
         last += 1
     return last

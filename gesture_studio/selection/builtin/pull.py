@@ -1,7 +1,7 @@
 """Where to gesture: how much each word draws a gesture, whichever gesture that is."""
 
 import math
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from gesture_studio.selection.builtin.english import FOLDER, Sentence, bases, read_table, word_class
 
@@ -41,9 +41,14 @@ def _word_pull(token: str) -> float:
 
 def pull(sentence: Sentence, index: int) -> float:
     """From 0 to 1. It grows with the gestures counted on a word, and falls with how often the word is spoken."""
-    stressed = sentence.has(index - 1, "intensifier") and not sentence.has(index, "function")
-    return min(1.0, _word_pull(sentence.tokens[index]) + 0.08 * stressed)
+    return _pull_after(sentence.tokens[index - 1] if index else "", sentence.tokens[index])
+
+
+@lru_cache(maxsize=4096)
+def _pull_after(before: str, token: str) -> float:
+    stressed = before in word_class("intensifier") and token not in word_class("function")
+    return min(1.0, _word_pull(token) + 0.08 * stressed)
 
 
 def strongest(sentence: Sentence, tokens: tuple[int, ...]) -> int:
-    return max(tokens, key=lambda token: pull(sentence, token))
+    return max(tokens, key=partial(pull, sentence))

@@ -206,6 +206,10 @@ def test_a_phrase_runs_to_the_end_of_its_object(either_way):
     assert gestures_of("The money stays inside that fund.")["container"][0] == "stays inside that fund."
 
 
+def test_a_phrase_holds_both_sides_of_between(either_way):
+    assert gestures_of("She is torn between hope and caution.")["oscillation"][0] == "torn between hope and caution."
+
+
 def test_an_image_strikes_on_a_vivid_word_of_its_phrase(either_way):
     found = gestures_of("Put it into a tiny box.")
     assert list(found) == ["container"]
