@@ -36,7 +36,7 @@ def measure(scratch):
     session = Session(OpenProject.open(path))
     window = MainWindow(session)
     window.show()
-    _longest_stall(0.5)
+    _longest_stall(2)  # The window loads some modules ahead just after it starts.
 
     def shown(action):
         return seconds(lambda: (action(), application.processEvents()))
