@@ -63,7 +63,6 @@ class Dropped:
     gesture: Gesture
     label: str
     reason: str
-    lost_to: Gesture | None = None
 
 
 @dataclass(frozen=True)
@@ -117,7 +116,7 @@ def schedule(
             rivals = [each for each in winners[max(0, slot - 1) : slot + 1] if _collide(each, played)]
             if rival := min(rivals, key=lambda each: ranking[each.gesture.id], default=None):
                 reason = f"too close to {rival.label}, which {_advantage(utterance, rival.gesture, gesture)}"
-                dropped.append(Dropped(gesture, label, reason, rival.gesture))
+                dropped.append(Dropped(gesture, label, reason))
             elif gesture.status == "pending" and len(winners) >= allowance(len(planned), speaker):
                 reason = f"over the speaker's rate of {speaker.gesture_rate:g} gestures per 100 words"
                 dropped.append(Dropped(gesture, label, reason))

@@ -37,8 +37,8 @@ class Waveform:
         self._loudest = max(48, int(top.max(initial=0)))
 
     def peaks(self, edges: NDArray[np.float64]) -> NDArray[np.float32]:
-        """The peak between each pair of rising times, from 0 to 1."""
-        steps = edges * STEPS_PER_SECOND
+        """The peak between each pair of times, from 0 to 1. Where words overlap, the times may fall back a little."""
+        steps = np.maximum.accumulate(edges) * STEPS_PER_SECOND
         width = max(1.0, (steps[-1] - steps[0]) / max(1, len(edges) - 1))
         height = min(int(np.log(width) / np.log(_FACTOR)), len(self._pyramid) - 1)
         levels, places = self._pyramid[height], np.floor(steps / _FACTOR**height).astype(np.intp)

@@ -89,15 +89,15 @@ class OpenProject:
     def _reverse(self, source: list[Change], target: list[Change], verb: str) -> Change:
         if not source:
             raise UserError(f"There is nothing to be {verb}.")
-        index = len(source) - 1
-        change = source[index]
+        change = source.pop()
         try:
             reversed_change = self.file.commit([lambda project: reversal(project, change)], check_references)
         except Irreversible as error:
-            # It would be refused again, and would keep the user from the steps beneath it.
-            del source[index]
+            # It is not put back: it would be refused again, and would keep the user from the steps beneath it.
             raise UserError(f"“{change.name}” cannot be {verb}: {error}.") from error
-        del source[index]
+        except BaseException:
+            source.append(change)
+            raise
         target.append(reversed_change)
         self.refresh()
         return reversed_change

@@ -80,7 +80,7 @@ def test_a_collision_is_settled_by_decision_then_priority_then_rheme_then_confid
     line = LINE.edited(theme=[LINE.words[index].id for index in theme])
     made = scheduled(lost := on(2, **loser), won := on(3, **winner), line=line)
     [dropped] = made.dropped
-    assert (dropped.gesture, dropped.lost_to) == (lost, won)
+    assert (dropped.gesture, made.played[0].gesture) == (lost, won)
     assert dropped.reason == f"too close to Cycle, which {ground}"
 
 

@@ -116,6 +116,13 @@ def test_search_filter_and_confidence_order_narrow_the_queue(hands, session, qtb
     qtbot.waitUntil(lambda: queue(session).rows == [ids[2]])
 
 
+def test_no_key_decides_a_gesture_that_a_search_has_hidden(hands, session):
+    hands.press(Key.Key_F, modifier=CTRL)
+    hands.type("zebra")
+    hands.press(Key.Key_Return, Key.Key_Return, Key.Key_E)
+    assert {each.status for each in session.project.where(Gesture)} == {"pending"}
+
+
 def test_the_timeline_shares_the_selection_and_drags_phrases_strokes_and_themes(hands, session):
     timeline = hands.curate.timeline
     hands.settle()

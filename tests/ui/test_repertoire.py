@@ -374,3 +374,9 @@ def test_a_tried_sentence_follows_the_edits(workspace, settle, qtbot, write):
     write(workspace.speaker.never_on, "moving forward")
     settle()
     assert trying.performance.gestures == ()
+
+
+def test_enter_on_a_card_starts_renaming_it(workspace, window, qtbot):
+    click_card(qtbot, workspace, "cycle")
+    qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Return)
+    assert window.focusWidget().selectedText() == "Cycle"

@@ -139,6 +139,8 @@ class Queue(QObject):
         self.narrowed.emit()
         if self.rows and self._session.selection.utterance_id not in self.row_of:
             self.enter(self.rows[0])
+        elif not self.rows:
+            self._session.select()  # No key must decide something that is out of sight.
 
     def _keep_selection_listed(self) -> None:
         selected = self._session.selection.utterance_id

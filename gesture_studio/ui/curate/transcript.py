@@ -8,6 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, 
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
 from gesture_studio.domain.character import Character
+from gesture_studio.domain.errors import UserError
 from gesture_studio.domain.info import Info
 from gesture_studio.domain.repertoire import Intent, Speaker
 from gesture_studio.domain.transcript import Utterance
@@ -52,6 +53,8 @@ class TranscriptView(QAbstractScrollArea):
 
     def locate(self, utterance_id: str) -> tuple[Row, int]:
         """Scroll to an utterance. Gives its row, and where the row's top now is."""
+        if utterance_id not in self._queue.row_of:
+            raise UserError("This line was cut from the script, so it can no longer be edited.")
         self._reveal(utterance_id)
         return next((row, top) for row, top in self.visible() if row.utterance.id == utterance_id)
 

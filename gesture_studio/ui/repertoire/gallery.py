@@ -31,7 +31,7 @@ class Gallery(QWidget):
         self.search.returnPressed.connect(self.cards.setFocus)
         self.cards.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.cards.addActions([bindings(session).bind(each) for each in actions.ON_INTENT])
-        self.cards.activated.connect(partial(actions.RENAME.trigger, session))
+        self.cards.activated.connect(lambda: actions.RENAME.trigger(session))
         add = QPushButton(theme.icon("plus"), "Add")
         add.setAccessibleName("Add intents")
         add.setMenu(menu := QMenu(add))
