@@ -3,7 +3,7 @@
 import itertools
 import json
 import random
-import resource
+import re
 import sqlite3
 import sys
 import time
@@ -22,7 +22,8 @@ SAMPLES = 120
 
 
 def megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    """This process's own peak. `getrusage` would start from that of the process that launched it."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
 class Probe:
@@ -55,7 +56,7 @@ class Probe:
         control, turns = Qt.KeyboardModifier.ControlModifier, ([-120] * 30 + [120] * 30) * (SAMPLES // 60)
 
         def click():
-            row, top = self.chance.choice(list(transcript.visible())[1:-1])
+            row, top = self.chance.choice([each for each in list(transcript.visible())[1:-1] if each[0].chips])
             point = self.chance.choice(row.chips)[1].center().toPoint() + QPoint(0, top)
             return lambda: QTest.mouseClick(transcript.viewport(), Qt.MouseButton.LeftButton, pos=point)
 

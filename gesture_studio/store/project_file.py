@@ -158,7 +158,7 @@ class ProjectFile:
         if version > FORMAT:
             raise UserError(f"{self.path} was saved by a newer Gesture Studio (format {version}). Upgrade to open it.")
         # Spilling would lock readers out for the whole of a long commit. Secure deletion leaves no deleted text behind.
-        connection.executescript("PRAGMA cache_spill = OFF; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000")
+        connection.executescript("PRAGMA cache_spill = OFF; PRAGMA secure_delete = ON; PRAGMA cache_size = -16000")
         if version < FORMAT:
             with closing(sqlite3.connect(self.path.with_suffix(f".format{version}.gstudio"))) as backup:
                 connection.backup(backup)

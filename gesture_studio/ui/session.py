@@ -217,7 +217,9 @@ class Session(QObject):
                 problem = error
                 outcome = lambda: failed(problem) if failed else self.complain(str(problem))  # noqa: E731
             finally:
-                self.post(lambda: self._finish(task, outcome))
+                # Taking in a large commit and acting on the result are each a frame's work, so a frame comes between.
+                finish = partial(self._call, partial(self._finish, task, outcome))
+                self.post(lambda: QTimer.singleShot(12, self, finish))
 
         task.thread = Thread(target=run, name=title, daemon=True)
         self.tasks.append(task)
