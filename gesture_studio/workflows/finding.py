@@ -53,7 +53,7 @@ FILTERS: dict[str, Filter] = {
 
 
 def searchable(project: Project, transcript_id: str) -> dict[str, dict[str, str]]:
-    """What `search` reads of each utterance, by name: its text, line ID, speaker, stage directions and other columns."""
+    """What `search` reads of each utterance, by name: its text, line ID, speaker, directions and other columns."""
     speakers = dict(project.values(Speaker, "id", "name"))
     fields = "id", "text", "line_id", "speaker_id", "directions", "columns"
     rows = project.values(Utterance, *fields, transcript_id=transcript_id)
