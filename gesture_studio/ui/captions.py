@@ -33,7 +33,7 @@ def text_width(text: str, face: Face) -> int:
 @lru_cache(maxsize=2000)
 def _shortened(text: str, face: Face, width: int) -> str:
     short = _font(face)[1].elidedText(text, Qt.TextElideMode.ElideRight, width)
-    return "" if short == "…" else short
+    return short if short.strip("…") else text[:1] if width >= 8 else ""
 
 
 @lru_cache
